@@ -1,0 +1,99 @@
+"""Checks that users can run on their own games."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from skillbias import preference, values, verdicts
+from skillbias.errors import InputError, as_list
+from skillbias.games import Games
+
+
+def placebo_check(
+    games: Games,
+    controls: Sequence[str] | str | None = None,
+    *,
+    fixed_skill: bool = False,
+    win_chances: str = "auto",
+    placebos: int = 50,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Plant worthless moves that some players favour, and report the bias each estimator leaves.
+
+    There is a row for placebos tied to skill and one for those tied to experience. `naive`,
+    `paper` and `value` are mean estimates, whose truth is 0; `noise` is the standard error of the
+    mean `value`, and `coverage` the share of 95% intervals that hold 0.
+    """
+    values.require_repeat_players(games)
+    if placebos < 2:
+        raise InputError("placebos must be at least 2.")
+    rng = np.random.default_rng(seed)
+    traits = {
+        # One number for each player: a held-out skill is lower in just the games that were won.
+        "skill": preference.ridge_skills(games)[games.player, 0],
+        "experience": np.log1p(games.experience),
+    }
+    planted = games.with_moves(
+        {name: plant(trait, placebos, rng) for name, trait in traits.items()},
+        keep=as_list(controls),
+    )
+    table = values.estimate(planted, controls, fixed_skill, 1, win_chances)[0]
+    table = table.iloc[-2 * placebos :].assign(tied_to=np.repeat(list(traits), placebos))
+    table["coverage"] = (table["low"] * table["high"] <= 0).where(table["value"].notna())
+    groups = table.astype({"coverage": float}).groupby("tied_to", sort=False)
+    summary = groups[["naive", "paper", "value", "coverage"]].mean()
+    summary.insert(0, "placebos", groups["value"].count())
+    summary.insert(4, "noise", groups["value"].sem())
+    return summary.reset_index()
+
+
+def plant(trait: np.ndarray, placebos: int, rng: np.random.Generator) -> np.ndarray:
+    """Rows x placebos, each made with chance logistic(z - 0.7) where z is the standardised trait."""
+    chance = special.expit(preference.standardise(trait) - 0.7)
+    return np.column_stack([rng.random(len(chance)) < chance for _ in range(placebos)])
+
+
+def compare_halves(
+    games: Games,
+    controls: Sequence[str] | str | None = None,
+    *,
+    fixed_skill: bool = False,
+    min_games: int = 10,
+) -> pd.DataFrame:
+    """Does a move's value depend on who plays? The paper's Figure 3, as a table.
+
+    `all`, `stronger` and `weaker` are values, each with `_low` and `_high`. Games are halved by
+    their players' mean held-out skill. The test compares the two halves, which share no game:
+    `differs` says whether its `p` survives Benjamini-Hochberg at 5%.
+    """
+    values.require_repeat_players(games)
+    strength = np.bincount(games.game, preference.held_out_skill(games)) / np.bincount(games.game)
+    stronger = np.argsort(np.argsort(strength, kind="stable")) >= len(games) // 2
+    parts = {"all": games, "stronger": games.subset(stronger), "weaker": games.subset(~stronger)}
+    table, se = games.moves.copy(), {}
+    for name, part in parts.items():
+        fit = values.fit_within(part, as_list(controls), fixed_skill, min_games)
+        table[[name, f"{name}_low", f"{name}_high"]] = fit[["value", "low", "high"]]
+        se[name] = fit["se"]
+    table["difference"] = table["stronger"] - table["weaker"]
+    table["difference_se"] = np.hypot(se["stronger"], se["weaker"])
+    table["p"] = verdicts.two_sided(table["difference"], table["difference_se"])
+    table["differs"] = verdicts.clear(table["p"])
+    return table
+
+
+def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.DataFrame:
+    """How many more games like these would narrow each 95% interval to plus or minus `margin`.
+
+    `table` is `move_values(games)`. A standard error falls with the square root of the games.
+    It falls a little faster when the same players return, so the advice errs on the safe side.
+    """
+    if not 0 < margin < 0.5:
+        raise InputError("margin is a fraction between 0 and 0.5: for 2 points, pass 0.02.")
+    total = len(games) * (special.ndtri(0.975) * table["se"] / margin) ** 2
+    return table[["group", "move"]].assign(
+        margin=(table["high"] - table["low"]) / 2,
+        more_games=np.ceil(total - len(games)).clip(lower=0).astype("Int64"),
+    )

@@ -1,0 +1,109 @@
+"""Win chances between any two players, from the pairwise table or from TrueSkill.
+
+Both come in one form, which never needs players x players memory on a large site.
+"""
+
+from math import erfc, exp, pi, sqrt
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse, special
+
+from skillbias.games import Games
+
+MU, SIGMA, BETA = 25.0, 25 / 3, 25 / 6  # TrueSkill's usual scale
+RATING_STEP, VARIANCE_STEP = 0.25, 5.0  # the width of a bin
+
+
+class Chances(NamedTuple):
+    """Player a beats b with chance 1/2 + edge[kind[a], kind[b]]."""
+
+    kind: np.ndarray  # the player's own number, or the bin of the player's rating
+    edge: sparse.csr_array | np.ndarray
+
+
+def table_is_enough(games: Games) -> bool:
+    """The paper's condition, games >> players^2, taken as ten times, and everyone has met."""
+    if len(games.pairs[0]) < 10 * games.n_players**2:
+        return False
+    return bool(_meetings(games).nnz == games.n_players * (games.n_players - 1))
+
+
+def _meetings(games: Games, weight: np.ndarray | None = None) -> sparse.csr_array:
+    """Players x players: their pairs counted, or `weight` summed with each side's sign."""
+    first, second, won = games.pairs
+    at = games.player[first], games.player[second]
+    shape = games.n_players, games.n_players
+    half = sparse.csr_array((np.ones_like(won) if weight is None else weight, at), shape)
+    return half + half.T if weight is None else half - half.T
+
+
+def from_table(games: Games) -> Chances:
+    """Eq. 20: each pair's record against each other. Two who never met get a half."""
+    edge = _meetings(games, games.pairs[2] - 0.5) * _meetings(games).power(-1)
+    return Chances(np.arange(games.n_players), edge.tocsr())
+
+
+def from_trueskill(games: Games) -> Chances:
+    """The expected result between final ratings, a draw counting a half. Ratings are binned."""
+    rating, deviation = rate(games)
+    cells = np.rint(rating / RATING_STEP) * 100 + np.rint(deviation**2 / VARIANCE_STEP)
+    kind = np.unique(cells, return_inverse=True)[1]
+    mean, variance = (np.bincount(kind, x) / np.bincount(kind) for x in (rating, deviation**2))
+    gap, margin = mean[:, None] - mean, _draw_margin(games.pairs[2])
+    scale = np.sqrt(2 * BETA**2 + variance[:, None] + variance)
+    chance = (special.ndtr((gap - margin) / scale) + special.ndtr((gap + margin) / scale)) / 2
+    return Chances(kind, chance - 0.5)
+
+
+def rate(games: Games) -> tuple[np.ndarray, np.ndarray]:
+    """Each player's TrueSkill mean and deviation, after all pairs in the order of play."""
+    first, second, won = games.pairs
+    return trueskill(games.player[first], games.player[second], won, games.n_players)
+
+
+def _draw_margin(won: np.ndarray) -> float:
+    """The gap in performance that counts as a draw, from the share of pairs that were drawn."""
+    draws = min(float(np.mean(won == 0.5)), 0.99)
+    return float(special.ndtri((1 + draws) / 2)) * sqrt(2) * BETA
+
+
+def trueskill(
+    first: np.ndarray, second: np.ndarray, won: np.ndarray, players: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """TrueSkill's two-player update (Herbrich et al., 2006) in closed form, pair after pair.
+
+    Its drift tau is 0. With the usual tau a final rating remembers only a player's last games,
+    whereas Eq. 18 needs one skill for all of them.
+    """
+    mean, variance = [MU] * players, [SIGMA**2] * players
+    margin, noise = _draw_margin(won), 2 * BETA**2
+    root_half, peak = sqrt(0.5), sqrt(2 / pi)
+    winners, losers = np.where(won > 0, first, second), np.where(won > 0, second, first)
+    # A memoryview yields plain numbers, without the cost of numpy's scalars or of a list.
+    for a, b, drawn in zip(winners.data, losers.data, (won == 0.5).data, strict=True):
+        var_a, var_b = variance[a], variance[b]
+        total = noise + var_a + var_b
+        scale = sqrt(total)
+        if drawn:
+            shift, narrowing = _draw((mean[a] - mean[b]) / scale, margin / scale)
+        else:
+            lead = (mean[a] - mean[b] - margin) / scale
+            shift = peak * exp(-0.5 * lead * lead) / erfc(-lead * root_half)
+            narrowing = shift * (shift + lead)
+        shift /= scale
+        narrowing /= total
+        mean[a] += var_a * shift
+        mean[b] -= var_b * shift
+        variance[a] = var_a - var_a * var_a * narrowing
+        variance[b] = var_b - var_b * var_b * narrowing
+    return np.array(mean), np.sqrt(variance)
+
+
+def _draw(lead: float, margin: float) -> tuple[float, float]:
+    """The mean, and 1 less the variance, of a standard normal that `lead` puts within `margin`."""
+    upper, lower = margin - abs(lead), -margin - abs(lead)
+    mass = (erfc(-upper / sqrt(2)) - erfc(-lower / sqrt(2))) * sqrt(pi / 2)
+    at_upper, at_lower = exp(-0.5 * upper * upper) / mass, exp(-0.5 * lower * lower) / mass
+    shift = at_lower - at_upper
+    return (shift if lead >= 0 else -shift), shift * shift + upper * at_upper - lower * at_lower

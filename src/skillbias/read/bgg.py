@@ -1,0 +1,81 @@
+"""Pages of plays from BoardGameGeek's XML interface."""
+
+from collections import Counter
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException, ElementTree
+
+from skillbias.errors import InputError, count, fold
+from skillbias.read import plays
+from skillbias.read.sheet import Sheet
+
+NAMELESS = {"", "anonymous", "anonymous player", "guest"}
+
+
+def read(pages: dict[Path, bytes], title: str | None) -> Sheet:
+    logged = [play for path, data in pages.items() for play in _plays(path, data)]
+    titles = plays.tell_apart({item.get("objectid"): item.get("name", "") for _, item in logged})
+    title = plays.pick_title([titles[item.get("objectid")] for _, item in logged], title)
+    chosen = [play for play, item in logged if titles[item.get("objectid")] == title]
+    # Members are known by account. Guests all share the id 0, so they are known by name.
+    seats = [seat for play in chosen for seat in play.iter("player")]
+    names = plays.tell_apart(
+        {_who(seat): seat.get("username") or seat.get("name", "") for seat in seats}
+    )
+    rows, skipped, seen = [], Counter[str](), set()
+    for play in chosen:
+        game = play.get("id", "")
+        why = "listed twice" if game in seen else _unusable(play)
+        seen.add(game)
+        if why:
+            skipped[why] += 1
+            continue
+        for number, seat in enumerate(play.iter("player"), 1):
+            who = _who(seat)
+            rows.append(
+                {
+                    "game": game,
+                    "date": play.get("date", "").replace("0000-00-00", ""),
+                    "player": f"Anonymous {number} in {game}" if who in NAMELESS else names[who],
+                    "won": seat.get("win") == "1",
+                    "score": seat.get("score", "").strip(),
+                    "place": None,
+                    "color": seat.get("color", "").replace("／", "|"),
+                    "startposition": seat.get("startposition", ""),
+                    "new": seat.get("new") == "1",
+                }
+            )
+    sheet = plays.to_sheet(rows, skipped, highest_wins=None)
+    sheet.separator = None  # people type what they like into `color`
+    if several := sum(play.get("quantity", "1") not in ("0", "1") for play in chosen):
+        sheet.notes.append(f"Counted {count(several, 'play')} with a quantity above 1 only once.")
+    return sheet
+
+
+def _plays(path: Path, data: bytes) -> list[tuple[Element, Element]]:
+    """Each play, with its item."""
+    try:
+        root = ElementTree.fromstring(data.lstrip())
+    except DefusedXmlException:
+        raise InputError(
+            f"{path} declares XML entities, which a page of plays never does."
+        ) from None
+    except (ParseError, ValueError, LookupError) as error:
+        raise InputError(f"{path} is not well-formed XML: {error}.") from None
+    if root.tag != "plays":
+        raise InputError(f"{path} is not a page of BoardGameGeek plays: its root is <{root.tag}>.")
+    return [(play, item) for play in root.iter("play") for item in play.findall("item")[:1]]
+
+
+def _who(seat: Element) -> str:
+    account = seat.get("userid", "0")
+    return fold(seat.get("name", "")) if account in ("", "0") else f"user {account}"
+
+
+def _unusable(play: Element) -> str | None:
+    if play.get("incomplete") == "1":
+        return "marked as incomplete"
+    if play.get("nowinstats") == "1":
+        return "marked as not for win statistics"
+    return None if any(s.get("win") == "1" for s in play.iter("player")) else "with no winner"

@@ -1,0 +1,205 @@
+"""Find the columns of a table, read their cells, and count what cannot be used."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from skillbias import limits
+from skillbias.errors import InputError, as_list, count, find, fold, some, warn
+from skillbias.games import Games, assemble
+from skillbias.read import results, wide
+from skillbias.read.files import Source, open_source
+from skillbias.read.moves import NOT_IDS, joined, read_moves
+from skillbias.read.names import as_names, as_text, distinct
+from skillbias.read.sheet import Sheet, bad_cell
+from skillbias.read.times import times
+
+RESULTS = {"score": results.scores, "rank": results.ranks, "won": results.wins}
+PLACES = {"rank", "ranking", "place", "placing", "placement", "position", "finish"}
+
+
+def read_games(
+    source: Source,
+    *,
+    moves: Sequence[str] | str | None = None,
+    score: str | None = None,
+    rank: str | None = None,
+    won: str | None = None,
+    game: str | None = None,
+    player: str | None = None,
+    order: str | None = None,
+    where: Mapping[str, object] | Sequence[str] | str | None = None,
+    separator: str | None = None,
+    date_order: str | None = None,
+    title: str | None = None,
+    sheet: str | None = None,
+) -> Games:
+    """Read games from a file or a DataFrame. docs/input.md describes the formats.
+
+    moves: the columns that say what each player chose.
+    score, rank, won: the one column that says who won, unless it has one of these names.
+    game, player: the columns of game ids and players' names, unless they have these names.
+    order: the column that puts games in time, so that skill may drift. By default, `date`.
+    where: keep only the games in which some row has these values: {"map": "Europe"}.
+    separator: what stands between several moves in a cell. By default `|`, or what is plain.
+    date_order: "day-first" or "month-first", where the dates cannot tell.
+    title: the game to take from a BG Stats or BoardGameGeek file. sheet: a workbook's sheet.
+
+    Anything set aside or merged is raised as a warning, and kept in the result's `notes`.
+    """
+    moves = as_list(moves)
+    asked = {k: v for k, v in {"score": score, "rank": rank, "won": won}.items() if v is not None}
+    if len(asked) > 1:
+        raise InputError(f"Give only one of score, rank and won, not {' and '.join(asked)}.")
+    if separator == "":
+        raise InputError("The separator cannot be empty.")
+    named = [game or "game", player or "player", order or "date", *moves, *asked.values()]
+    expected = {*map(fold, named), *RESULTS, *wide.HEADERS, *wide.OUTCOMES}
+    table = open_source(source, expected, title, sheet)
+
+    if not _has(table, player or "player") and (seats := wide.seats(table.frame)):
+        outcome = _has(table, next(iter(asked.values()), ""))
+        moves = [wide.stem(name, seats)[0] for name in moves]
+        if outcome and wide.stem(outcome, seats)[1] is None:
+            asked = {}
+        wide.lengthen(table, seats, bool(game or _has(table, "game")), outcome)
+    game = find(game or "game", table.frame, remedy=" Name the column of game ids with --game.")
+    player = find(player or "player", table.frame, remedy=" Name the players' with --player.")
+    kind, result = _result_column(table, asked)
+    moves = list(dict.fromkeys(find(name, table.frame) for name in moves))
+    order = _has(table, "date") if order is None else find(order, table.frame)
+    if clash := {game, player, result} & set(moves):
+        raise InputError(f"{some(clash)} holds the games' ids, players or results, not moves.")
+
+    _tidy(table, game, player, where)
+    scores = _scores(table, game, kind, result)
+    frame, notes = table.frame, table.notes
+    blocks = {name: read_moves(frame[name], separator or table.separator, notes) for name in moves}
+    names = [(group, move) for group, (found, _) in blocks.items() for move in found]
+    limits.check("different moves", len(names), NOT_IDS)
+    made = sparse.hstack(
+        [sparse.csr_array((len(frame), 0), dtype=np.int8), *(m for _, m in blocks.values())]
+    )
+    time = None if order is None else times(frame[order], date_order)
+
+    rows = pd.DataFrame({"game": frame[game], "player": frame[player], "score": scores})
+    for name in frame.columns.difference([game, player, result, *moves], sort=False):
+        rows[f"{name} column" if fold(name) in rows else name] = _other(frame[name])
+    del table, frame, blocks  # the cells take more memory than all that is made from them
+    games = assemble(rows, pd.DataFrame(names, columns=["group", "move"]), made, time, tuple(notes))
+    warn(games.notes)
+    return games
+
+
+def _has(table: Sheet, name: str) -> str | None:
+    return next((column for column in table.frame if fold(column) == fold(name)), None)
+
+
+def _result_column(table: Sheet, asked: dict[str, str]) -> tuple[str, str]:
+    """Its kind (score, rank or won) and its name."""
+    if not asked and table.result:
+        asked = {table.result: table.result}
+    asked = asked or {kind: kind for kind in RESULTS if _has(table, kind)}
+    if len(asked) != 1:
+        found = (
+            f"Several columns could say who won: {some(asked)}"
+            if asked
+            else "No column says who won"
+        )
+        raise InputError(
+            f"{found}. Name one with --score (higher wins), --rank (lower wins) or --won. "
+            f"The columns are: {some(table.frame, 40)}."
+        )
+    [(kind, name)] = asked.items()
+    return kind, find(name, table.frame)
+
+
+def _tidy(
+    table: Sheet, game: str, player: str, where: Mapping[str, object] | Sequence[str] | str | None
+) -> None:
+    """Make ids and names text, and keep the rows that are asked for and are someone's, once."""
+    frame, notes = table.frame, table.notes
+    frame[game] = as_text(frame[game]).astype("category")
+    frame[player] = as_names(frame[player], "player", notes)
+    nameless = frame[player] == ""
+    if nameless.any():
+        rows = ", ".join(map(str, frame.index[nameless][:5]))
+        notes.append(f"Set aside {count(nameless.sum(), 'row')} with no player (from row {rows}).")
+        frame = frame[~nameless]
+    if (frame[game] == "").any():
+        problem = "is no game id. Repeat the id on each player's row."
+        raise bad_cell(frame[game], frame[game] == "", problem)
+    for name, value in _conditions(where):
+        codes, text = distinct(frame[find(name, frame)])
+        wanted = find(value, sorted(text), f"{name} value")
+        keep = frame[game].isin(frame[game][(text.map(fold) == fold(wanted)).to_numpy()[codes]])
+        notes.append(
+            f"Left out {count(frame[game][~keep].nunique(), 'game')} without {name}={value}."
+        )
+        frame = frame[keep]
+
+    again = frame.duplicated([game, player], keep=False).to_numpy(copy=True)
+    if again.any():
+        again[again] = (
+            frame[again].apply(lambda cells: as_text(joined(cells)).map(fold)).duplicated()
+        )
+    if again.any():
+        notes.append(
+            f"Dropped {count(again.sum(), 'repeated row')} (from row {frame.index[again][0]})."
+        )
+        frame = frame[~again]
+    if (team := _has(table, "team")) and team != player:
+        sides = pd.DataFrame({"game": frame[game], "team": as_text(frame[team]).map(fold)})
+        shared = sides.duplicated() & (sides["team"] != "")
+        if shared.any():
+            problem = "has several players in one game, and team games are not supported."
+            raise bad_cell(frame[team], shared, problem)
+    if frame.empty:
+        raise InputError(" ".join(["No rows are left.", *notes]))
+    table.frame = frame
+
+
+def _conditions(where: Mapping[str, object] | Sequence[str] | str | None) -> list[tuple[str, str]]:
+    if isinstance(where, Mapping):
+        return [(name, as_text(pd.Series([value])).iloc[0]) for name, value in where.items()]
+    conditions = [condition.partition("=") for condition in as_list(where)]
+    for name, equals, _ in conditions:
+        if not equals:
+            raise InputError(f"Write the condition {name!r} as COLUMN=VALUE.")
+    return [(name, value) for name, _, value in conditions]
+
+
+def _scores(table: Sheet, game: str, kind: str, name: str) -> pd.Series:
+    """Each row's score, higher being better. Games that nobody won leave the table."""
+    frame, notes = table.frame, table.notes
+    scores = RESULTS[kind](frame[name])
+    if kind == "score" and PLACES & set(fold(name).replace("_", " ").split()):
+        notes.append(
+            f"The column {name!r} looks upside down as a score: the highest number wins. "
+            "If 1 is the best, pass it as --rank."
+        )
+    if kind != "won":
+        return scores
+    decided = frame[game].isin(frame[game][scores > 0])
+    if not decided.any():
+        raise InputError(f"The column {name!r} marks no winner in any game.")
+    if not decided.all():
+        ids = frame[game][~decided].unique()
+        notes.append(f"Set aside {count(len(ids), 'game')} with no winner (game {some(ids)}).")
+        table.frame = frame[decided]
+    return scores[decided]
+
+
+def _other(column: pd.Series) -> pd.Series:
+    """A column that may serve as a control: numbers if it holds only numbers, or else names."""
+    if pd.api.types.is_numeric_dtype(column):
+        return column
+    codes, text = distinct(joined(column))
+    if text.head(100).str.fullmatch(r"[\d.,+-]*").all():
+        numbers = pd.to_numeric(text.str.replace(",", "."), errors="coerce")
+        if numbers.count() == (text != "").sum():
+            return numbers.take(codes).set_axis(column.index)
+    # Too many different values to be a control: not worth comparing their spellings.
+    return column if len(text) > 100_000 else as_names(joined(column), "value", [])

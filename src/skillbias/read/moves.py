@@ -1,0 +1,114 @@
+"""A column of moves, turned into names and a sparse matrix of who made which."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
+from scipy import sparse
+
+from skillbias import limits
+from skillbias.errors import InputError, fold, some
+from skillbias.progress import bar
+from skillbias.read.names import as_text, distinct, merge_spellings
+from skillbias.read.results import NO, YES
+from skillbias.read.sheet import bad_cell
+
+CHUNK = 100_000  # rows split at a time, which bounds the memory that their pieces take
+NOT_IDS = "Does the column hold ids or free text? A move column names what players chose."
+
+
+def read_moves(
+    column: pd.Series, separator: str | None, notes: list[str]
+) -> tuple[list[str], sparse.csr_array]:
+    """The moves in a column, and rows x moves."""
+    column = joined(column)
+    if column.head(1000).nunique() <= len(YES | NO):
+        codes, text = distinct(column)
+        words = text.map(fold) if len(text) <= 100 else text
+        # One-letter names such as T, F and N are moves unless they form a yes/no pair.
+        letters = set(words) & set("tfynx")
+        is_pair = any(letters <= set(pair) for pair in ("tf", "yn", "x"))
+        if words.isin(YES | NO | {"", "-"}).all() and is_pair:
+            made = words.isin(YES).to_numpy()[codes]
+            return [str(column.name)], sparse.csr_array(made[:, None], dtype=np.int8)
+    cells = column.fillna("") if isinstance(column.dtype, pd.StringDtype) else as_text(column)
+    spellings, made = _split(cells, separator or _separator(cells, notes))
+    uses = np.array(sum(np.bincount(part.indices, minlength=len(spellings)) for part in made))
+    names = merge_spellings(spellings, uses, "move", notes)
+    moves = sorted(set(names) - {""}, key=fold)
+    if len(moves) >= 20 and uses.sum() == len(cells) and len(moves) > 0.9 * (cells != "").sum():
+        raise InputError(f"Nearly every cell in {column.name!r} is different. {NOT_IDS}")
+    place = pd.Index(moves).get_indexer(names).astype(np.int32)
+    named = np.flatnonzero(place >= 0).astype(np.int32)
+    merge = sparse.csr_array(
+        (np.ones(len(named), bool), (named, place[named])), (len(names), len(moves))
+    )
+    return moves, sparse.vstack([part @ merge[: part.shape[1]] for part in made], dtype=np.int8)
+
+
+def joined(column: pd.Series) -> pd.Series:
+    """Parquet files and DataFrames may hold a list in a cell. Write it with | between."""
+    if column.dtype != object:
+        return column
+    several = (list, tuple, set, np.ndarray)
+    return column.map(lambda cell: "|".join(map(str, cell)) if isinstance(cell, several) else cell)
+
+
+def _split(cells: pd.Series, separator: str) -> tuple[pd.Series, list[sparse.csr_array]]:
+    """Every spelling, and for each chunk of rows a matrix over the spellings seen so far."""
+    numbers: dict[str, int] = {}
+    parts = []
+    starts = range(0, len(cells), CHUNK)
+    for start in bar(starts, f"Reading {cells.name}", len(starts)):
+        chunk = pa.chunked_array(pa.array(cells.iloc[start : start + CHUNK])).combine_chunks()
+        lists = compute.split_pattern(chunk, separator)
+        pieces = compute.utf8_trim_whitespace(lists.flatten()).dictionary_encode()
+        known = [numbers.setdefault(name, len(numbers)) for name in pieces.dictionary.to_pylist()]
+        limits.check("different moves", len(numbers) - ("" in numbers), NOT_IDS)
+        found = np.array(known, dtype=np.int32)[pieces.indices.to_numpy()]
+        layout = np.ones(len(found), bool), found, lists.offsets.to_numpy()
+        parts.append(sparse.csr_array(layout, (len(chunk), len(numbers))))
+    return pd.Series(list(numbers), dtype=str), parts
+
+
+def _separator(cells: pd.Series, notes: list[str]) -> str:
+    """`|` is the standard. A semicolon or a comma serves where the cells make that plain."""
+    used = [mark for mark in "|;," if cells.str.contains(mark, regex=False).any()]
+    if not used or used[0] == "|":
+        return "|"
+    mark = used[0]
+    if mark == "," and not _commas_separate(cells):
+        example = some(cells[cells.str.contains(",")].unique(), 1)
+        notes.append(f"In {cells.name!r}, kept {example} whole. To split, add --separator ','.")
+        return "|"
+    notes.append(f"In {cells.name!r}, read {mark!r} as standing between moves.")
+    return mark
+
+
+def _commas_separate(cells: pd.Series) -> bool:
+    """The parts of a list turn up in other company too. The parts of one name do not."""
+    counts = cells.value_counts().sort_index().nlargest(50_000)
+    parts = {cell: frozenset(map(fold, cell.split(","))) - {""} for cell in counts.index}
+    company, uses = defaultdict(set), Counter[str]()
+    for cell, members in parts.items():
+        for part in members:
+            company[part].add(members)
+            uses[part] += counts[cell]
+    lists = [members for members in parts.values() if len(members) > 1]
+    listed = set().union(*lists)
+    mixes = {part for part in listed if len(company[part]) > 1}
+    if not mixes:
+        return not lists
+    # Parts that are used again and again, yet never apart, are more likely one name.
+    twins = Counter(frozenset(company[part]) for part in listed if uses[part] > 2)
+    mixing = sum(uses[part] for part in mixes) / sum(uses[part] for part in listed)
+    if mixing >= 0.8 and max(twins.values(), default=0) < 2:
+        return True
+    raise bad_cell(
+        cells,
+        cells.str.contains(","),
+        "could be one move or several. Add --separator ',' to split at commas, "
+        "or --separator '|' to keep such names whole.",
+    )

@@ -1,0 +1,45 @@
+"""Cells as text, and different spellings of one name."""
+
+import numpy as np
+import pandas as pd
+
+from skillbias.errors import fold, some
+
+
+def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
+    """Each row's code, and each code's text. A missing cell is '', and 7.0 is '7'."""
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    cells = pd.Series(values)
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        cells = cells.astype(object)
+    if pd.api.types.is_float_dtype(cells) or cells.dtype == object:
+        whole = [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells]
+        cells = pd.Series(whole, dtype=object)
+    return codes, cells.astype(str).fillna("").str.strip()
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    codes, text = distinct(column)
+    return text.take(codes).set_axis(column.index).rename(column.name)
+
+
+def merge_spellings(
+    spellings: pd.Series, uses: np.ndarray, kind: str, notes: list[str]
+) -> pd.Series:
+    """For each spelling, the commonest one that differs from it only in case, spaces or accents' form."""
+    table = pd.DataFrame({"text": spellings, "key": spellings.map(fold), "uses": uses})
+    totals = table.groupby(["key", "text"], as_index=False)["uses"].sum()
+    ranked = totals.sort_values(["uses", "text"], ascending=[False, True])
+    usual = ranked.drop_duplicates("key").set_index("key")["text"]
+    merged = ranked[ranked.duplicated("key")]
+    if len(merged):
+        into = usual[merged["key"].unique()]
+        notes.append(f"Merged spellings of one {kind}: {some(merged['text'])} into {some(into)}.")
+    return table["key"].map(usual)
+
+
+def as_names(column: pd.Series, kind: str, notes: list[str]) -> pd.Series:
+    """The column as categories, spellings merged. A blank cell is ''."""
+    codes, text = distinct(column)
+    names = merge_spellings(text, np.bincount(codes), kind, notes).astype("category")
+    return names.take(codes).set_axis(column.index).rename(column.name)

@@ -1,0 +1,60 @@
+"""What the play logs of BG Stats and BoardGameGeek share."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skillbias.errors import InputError, count, find
+from skillbias.read import results
+from skillbias.read.sheet import Sheet
+
+
+def pick_title(titles: list[str], title: str | None) -> str:
+    """One of the titles, given one entry for each play."""
+    plays = Counter(titles)
+    if not plays:
+        raise InputError("The file holds no plays.")
+    if title is None and len(plays) > 1:
+        listed = "".join(f"\n  {name} ({count(n, 'play')})" for name, n in plays.most_common())
+        raise InputError(f"The file holds several games. Pick one with --title:{listed}")
+    return titles[0] if title is None else find(title, [n for n, _ in plays.most_common()], "title")
+
+
+def tell_apart(names: dict[Any, str]) -> dict[Any, str]:
+    """Two accounts with one name are two people: add the id to each."""
+    uses = Counter(name.strip().casefold() for name in names.values())
+    return {
+        key: f"{name} ({key})" if uses[name.strip().casefold()] > 1 or not name.strip() else name
+        for key, name in names.items()
+    }
+
+
+def to_sheet(rows: list[dict[str, Any]], skipped: Counter[str], highest_wins: bool | None) -> Sheet:
+    """Rows hold game, player, won, score, and `place` where the log has one.
+
+    `rank` puts the marked winners first. The others follow by place or else by score, if every
+    player in the play has one. With `highest_wins` unknown, the winners' scores tell.
+    """
+    notes = [f"Set aside {count(n, 'play')} {why}." for why, n in sorted(skipped.items())]
+    if not rows:
+        raise InputError(" ".join(["No play of this title can be used.", *notes]))
+    frame = pd.DataFrame(rows, index=[f"of play {row['game']}" for row in rows])
+    game = frame["game"].to_numpy()
+    points = frame["score"].map(results.score_or_nan).astype(float)
+    unread = frame["score"][points.isna() & frame["score"].ne("")]
+    if len(unread):
+        notes.append(
+            f"Ignored {count(len(unread), 'score')} that cannot be read, such as "
+            f"{unread.iloc[0]!r} in a row {unread.index[0]}. The marked winners decide those plays."
+        )
+    if highest_wins is None:
+        above = np.sign(points - points.groupby(game).transform("mean"))
+        highest_wins = bool(above[frame["won"]].sum() >= 0)
+    order = pd.Series(0.0, frame.index)
+    for key in (-points if highest_wins else points, frame.pop("place").astype(float)):
+        order = order.mask(key.notna().groupby(game).transform("all"), key)
+    behind = order.groupby(game).rank().mask(frame["won"], 0)
+    frame["rank"] = behind.groupby(game).rank(method="min")
+    return Sheet(frame, notes, result="rank", separator="|")

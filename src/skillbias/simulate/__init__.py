@@ -1,0 +1,19 @@
+"""Simulated games whose true values are known.
+
+Each simulator returns a `Simulation`. Its truth is the swap value, not the planted coefficient:
+half the change in win chance when two players swap a choice, averaged over the pairs that differed.
+"""
+
+from skillbias.simulate.populations import POPULATIONS, population
+from skillbias.simulate.toy import arctan_game, learners, students, toy_model
+from skillbias.simulate.truth import Simulation
+
+__all__ = [
+    "POPULATIONS",
+    "Simulation",
+    "arctan_game",
+    "learners",
+    "population",
+    "students",
+    "toy_model",
+]

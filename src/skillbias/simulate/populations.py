@@ -1,0 +1,78 @@
+"""Populations of players on which to test an estimator. docs/method.md describes the model."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from skillbias.games import assemble, numbered_moves, positions
+from skillbias.simulate.truth import Simulation, opponents, seat_players, swap_value
+
+POPULATIONS: dict[str, dict[str, Any]] = {
+    "site": {"players": 2_000, "games": 30_000},
+    "sparse": {"players": 4_000, "games": 10_000},
+    "club": {"players": 30, "games": 500},
+    "ladder": {"players": 2_000, "games": 30_000, "ladder": True},
+    "learning": {"players": 2_000, "games": 30_000, "learning": 0.4},
+}
+
+
+def population(
+    players: int = 2_000,
+    games: int = 30_000,
+    *,
+    effects: np.ndarray | None = None,
+    lambdas: np.ndarray | None = None,
+    habit_spread: float = 0.5,
+    sizes: tuple[int, ...] = (2,),
+    ladder: bool = False,
+    learning: float = 0,
+    streak: int = 1,
+    seed: int = 0,
+) -> Simulation:
+    """Players of normal skill and log-normal activity. One beats another with a logistic chance.
+
+    effects: what each move adds to the log-odds. By default 20 moves cycle -0.1, 0, 0.1, 0.2.
+    lambdas: how skill changes the log-odds of making each move. By default from -0.6 to 0.6.
+    sizes: the numbers of players that a game may have.
+    ladder: opponents are neighbours in skill. learning: skill gained per log(1 + games played).
+    streak: a player keeps each choice for this many games running.
+    """
+    rng = np.random.default_rng(seed)
+    effects = np.resize([-0.1, 0, 0.1, 0.2], 20) if effects is None else np.asarray(effects)
+    lambdas = np.linspace(-0.6, 0.6, len(effects)) if lambdas is None else np.asarray(lambdas)
+    talent, activity = rng.normal(size=players), rng.lognormal(0, 1.3, players)
+    seats = seat_players(rng, activity, games, max(sizes))
+    if ladder:
+        seats = _match_by_skill(rng, seats, talent)
+    present = np.arange(max(sizes)) < rng.choice(sizes, games)[:, None]
+    game, player = np.nonzero(present)[0], seats[present]
+    experience = positions(player)
+    skill = talent[player] + learning * np.log1p(experience)
+    skill -= learning * np.log1p(experience).mean()
+
+    run = (experience + rng.integers(streak, size=players)[player]) // streak
+    _, start, in_run = np.unique(player * games + run, return_index=True, return_inverse=True)
+    made = np.empty((len(effects), len(player)), dtype=bool)
+    strength = 0.8 * skill
+    for move, (effect, slope) in enumerate(zip(effects, lambdas, strict=True)):
+        habit = rng.normal(0, habit_spread, players)[player[start]]
+        made[move] = (rng.random(len(start)) < expit(-0.7 + slope * skill[start] + habit))[in_run]
+        strength += effect * made[move]
+
+    # Gumbel luck gives every pair, in a game of any size, a logistic win chance.
+    score = strength + rng.gumbel(size=len(player))
+    rows = pd.DataFrame({"game": game, "player": player, "score": score})
+    moves, pairs = numbered_moves(len(effects)), opponents(present)
+    truth = [swap_value(pairs, x, strength, k, expit) for x, k in zip(made, effects, strict=True)]
+    table = assemble(rows, moves, made.T, time=game if learning else None)
+    return Simulation(table, pd.Series(truth, moves["move"], name="truth"))
+
+
+def _match_by_skill(rng: np.random.Generator, seats: np.ndarray, talent: np.ndarray) -> np.ndarray:
+    """Reseat the same appearances beside their neighbours in skill plus noise."""
+    queue = seats.ravel()
+    matched = queue[np.argsort(talent[queue] + rng.normal(0, 0.5, len(queue)))].reshape(seats.shape)
+    clash = (np.diff(np.sort(matched, axis=1), axis=1) == 0).any(axis=1)
+    return rng.permutation(np.where(clash[:, None], seats, matched))

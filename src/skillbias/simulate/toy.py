@@ -1,0 +1,135 @@
+"""The paper's own games: the linear toy model of section II and the arctan game of section IV.
+
+A strategy is a row of w, one number for each match. One of the two players takes every match.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from skillbias.games import assemble, numbered_moves
+from skillbias.simulate.truth import Simulation, seat_players
+
+Curve = Callable[[np.ndarray], np.ndarray]
+
+
+def toy_model(
+    c: np.ndarray,
+    lambdas: np.ndarray,
+    *,
+    players: int = 100,
+    games: int = 50_000,
+    skill_mean: float = 0,
+    skill_spread: float = 1,
+    habit_spread: float = 0,
+    seed: int = 0,
+) -> Simulation:
+    """Eqs. 2, 4 and 5. Skills are evenly spaced and habits are +/- their spread.
+
+    Being bounded, they keep every chance between 0 and 1, as the model assumes.
+    """
+    rng = np.random.default_rng(seed)
+    steps = np.linspace(-1, 1, players)
+    skill = skill_mean + skill_spread * steps / steps.std()
+    habits = habit_spread * rng.choice([-1, 1], (players, len(c)))
+    w = np.outer(skill, lambdas) + habits
+    if np.ptp(w, axis=0).max() > 0.5 or np.abs(c).sum() > 0.5:
+        raise ValueError("These numbers give chances outside 0 to 1. Use smaller ones.")
+    return _play(w, np.asarray(c), games, _linear, _linear, rng)
+
+
+def arctan_game(
+    w: np.ndarray, c: np.ndarray, *, games: int = 500_000, pi_inside: bool = False, seed: int = 0
+) -> Simulation:
+    """Eqs. 22 and 23 among the strategies `w`. `pi_inside` gives Eq. 23 the slope of Eq. 4."""
+    return _play(w, c, games, _taking(pi_inside), _arctan, np.random.default_rng(seed))
+
+
+def students(
+    lambdas: np.ndarray, *, matches: int = 30, omega: float = 0.1, seed: int = 0
+) -> np.ndarray:
+    """Eqs. 24 and 25: random strategies plus lambda times the misguided expert's, renormalised."""
+    expert = np.full(matches, omega)
+    expert[0] = -omega
+    own = _normalise(np.random.default_rng(seed).normal(size=(len(lambdas), matches)), omega)
+    return _normalise(np.outer(lambdas, expert) + own, omega)
+
+
+def learners(
+    w: np.ndarray,
+    c: np.ndarray,
+    *,
+    rounds: int = 50_000,
+    eta: float = 0.0003,
+    pi_inside: bool = False,
+    seed: int = 0,
+) -> np.ndarray:
+    """Reinforcement learning. Returns the strategies after each round: rounds + 1 x players x w.
+
+    A round pairs everyone at random. Both players then move their w by eta toward the matches that
+    the winner took, and renormalise. Pass a round's strategies to `arctan_game` for their games.
+    """
+    if len(w) % 2:
+        raise ValueError("Learners play in pairs, so there must be an even number of them.")
+    rng, taking = np.random.default_rng(seed), _taking(pi_inside)
+    omega = float(np.sqrt(np.mean(w**2)))
+    history = np.empty((rounds + 1, *w.shape))
+    history[0] = w
+    for done in range(rounds):
+        w = history[done].copy()
+        a, b = rng.permutation(len(w)).reshape(2, -1)
+        d = np.where(rng.random((len(a), len(c))) < taking(w[a] - w[b]), 1, -1)
+        lesson = np.where(rng.random(len(a)) < _arctan(d @ c), eta, -eta)[:, None] * d
+        w[a] += lesson
+        w[b] += lesson
+        history[done + 1] = _normalise(w, omega)
+    return history
+
+
+def _linear(x: np.ndarray) -> np.ndarray:
+    return 0.5 + x
+
+
+def _arctan(x: np.ndarray) -> np.ndarray:
+    return 0.5 + np.arctan(np.pi * x) / np.pi
+
+
+def _taking(pi_inside: bool) -> Curve:
+    return _arctan if pi_inside else lambda x: _arctan(x / np.pi)
+
+
+def _normalise(w: np.ndarray, omega: float) -> np.ndarray:
+    return w * omega / np.sqrt(np.mean(w**2, axis=1, keepdims=True))
+
+
+def _play(
+    w: np.ndarray,
+    c: np.ndarray,
+    games: int,
+    taking: Curve,
+    winning: Curve,
+    rng: np.random.Generator,
+) -> Simulation:
+    seats = seat_players(rng, np.ones(len(w)), games, 2)
+    made = np.empty((len(c), games, 2), dtype=bool)
+    lead = np.zeros(games)
+    for match, took in enumerate(made):
+        took[:, 0] = rng.random(games) < taking(w[seats[:, 0], match] - w[seats[:, 1], match])
+        took[:, 1] = ~took[:, 0]
+        lead += np.where(took[:, 0], c[match], -c[match])
+    won = rng.random(games) < winning(lead)
+    rows = pd.DataFrame(
+        {
+            "game": np.repeat(np.arange(games), 2),
+            "player": seats.ravel(),
+            "score": np.column_stack([won, ~won]).ravel(),
+        }
+    )
+    takers_lead = (np.where(took[:, 0], lead, -lead) for took in made)
+    truth = [
+        np.mean(winning(x) - winning(x - 2 * k)) / 2 for x, k in zip(takers_lead, c, strict=True)
+    ]
+    moves = numbered_moves(len(c), "match")
+    table = assemble(rows, moves, made.reshape(len(c), -1).T)
+    return Simulation(table, pd.Series(truth, moves["move"], name="truth"))

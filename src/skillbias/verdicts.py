@@ -1,0 +1,80 @@
+"""What to conclude from a whole table of estimates: shrunk values and verdicts."""
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+FALSE_DISCOVERY_RATE = 0.05
+NEAR_ZERO = {"value": 0.01, "preference": 0.02}  # a 90% interval must lie inside this
+SMALLEST_GROUP = 8  # smaller groups are pooled for shrinking
+FEWEST_PLAYERS = 50  # among fewer, a few people's habits pass for a preference of the strong
+FEWEST_FOR_PREFERENCE = 30  # games; with fewer, its standard error is too rough for a verdict
+
+MEANINGS = {
+    "simple": "it matters, and stronger players know which way",
+    "misleading": "it matters, and stronger players have it the wrong way round",
+    "difficult": "it matters, and stronger players choose it no more or less than others",
+    "good": "it helps; whether stronger players know that is not clear",
+    "bad": "it hurts; whether stronger players know that is not clear",
+    "overrated": "it makes next to no difference, yet stronger players favour it",
+    "underrated": "it makes next to no difference, yet stronger players avoid it",
+    "unclear": "these games cannot tell",
+}
+
+
+def clear(p: pd.Series) -> pd.Series:
+    """Which p-values survive Benjamini-Hochberg. Missing ones are not tests."""
+    # scipy.stats has this too, but takes longer to import than most tables take to fit.
+    ranked = np.sort(p.dropna())
+    passing = ranked <= FALSE_DISCOVERY_RATE * np.arange(1, len(ranked) + 1) / max(len(ranked), 1)
+    return p <= ranked[passing].max(initial=-1)
+
+
+def two_sided(estimate: pd.Series, se: pd.Series) -> pd.Series:
+    return 2 * special.ndtr(-estimate.abs() / se.where(se > 0))
+
+
+def judge(table: pd.DataFrame, effective_players: float) -> np.ndarray:
+    """The verdict on each move, from value, se, p, preference, preference_se and games."""
+    trusted = (table["games"] >= FEWEST_FOR_PREFERENCE) & (effective_players >= FEWEST_PLAYERS)
+    value, preference = table["value"], table["preference"].where(trusted)
+    z90 = special.ndtri(0.95)
+    matters = clear(table["p"])
+    preferred = clear(two_sided(preference, table["preference_se"]))
+    no_value = value.abs() + z90 * table["se"] < NEAR_ZERO["value"]
+    no_preference = preference.abs() + z90 * table["preference_se"] < NEAR_ZERO["preference"]
+    rules = {  # the first that holds
+        "simple": matters & preferred & (value * preference > 0),
+        "misleading": matters & preferred,
+        "difficult": matters & no_preference,
+        "good": matters & (value > 0),
+        "bad": matters,
+        "overrated": no_value & preferred & (preference > 0),
+        "underrated": no_value & preferred,
+    }
+    return np.select(list(rules.values()), list(rules), "unclear")
+
+
+def shrink(table: pd.DataFrame) -> pd.Series:
+    """Each value pulled toward its group's mean, the more so the noisier it is."""
+    known = table.dropna(subset="value")
+    large = known.groupby("group")["value"].transform("size") >= SMALLEST_GROUP
+    shrunk = pd.Series(np.nan, table.index)
+    for _, pool in known.groupby(known["group"].where(large), dropna=False):
+        shrunk[pool.index] = _posterior_mean(pool["value"].to_numpy(), pool["se"].to_numpy())
+    return shrunk
+
+
+def _posterior_mean(value: np.ndarray, se: np.ndarray) -> np.ndarray:
+    """True values are normal about a common mean, with a spread that the values themselves tell.
+
+    Averaging over the spread, with a flat prior, keeps a few moves from collapsing into one value
+    as they would whenever its single best estimate is 0.
+    """
+    spread = np.geomspace(1e-4, 0.25, 120)[:, None]
+    precision = 1 / (se**2 + spread**2)
+    total = precision.sum(axis=1, keepdims=True)
+    mean = (precision * value).sum(axis=1, keepdims=True) / total
+    fit = (np.log(precision) - precision * (value - mean) ** 2).sum(axis=1, keepdims=True)
+    weight = special.softmax((fit - np.log(total)) / 2 + np.log(spread))
+    return (weight * (mean + spread**2 * precision * (value - mean))).sum(axis=0)
