@@ -4,15 +4,18 @@ Each simulator returns a `Simulation`. Its truth is the swap value, not the plan
 half the change in win chance when two players swap a choice, averaged over the pairs that differed.
 """
 
+from skillbias.simulate.leagues import League, league
 from skillbias.simulate.populations import POPULATIONS, population
 from skillbias.simulate.toy import arctan_game, learners, students, toy_model
 from skillbias.simulate.truth import Simulation
 
 __all__ = [
     "POPULATIONS",
+    "League",
     "Simulation",
     "arctan_game",
     "learners",
+    "league",
     "population",
     "students",
     "toy_model",

@@ -1,0 +1,189 @@
+"""How fast, beside the peers, in one run. Each case has a process of its own, for its memory.
+
+python benchmarks/speed.py [CASE ...]
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scorecard import Scorecard
+
+from skillbias import ratings, values
+from skillbias.games import assemble, listed, numbered_moves
+from skillbias.notebook import data_folder
+from skillbias.simulate.truth import seat_players
+
+COMMAND = [sys.executable, "-m", "skillbias"]
+
+
+def site(games=30_000, players=3_000, seats=4, moves=88, each=0.2 * 88):
+    """Players of uneven activity, each making `each` of the moves in a game, on average."""
+    rng = np.random.default_rng(0)
+    player = seat_players(rng, rng.lognormal(0, 1.3, players), games, seats).ravel()
+    columns = [sparse.csc_array(rng.random((len(player), 1)) < each / moves) for _ in range(moves)]
+    made = sparse.hstack(columns, format="csr", dtype=np.int8)
+    score = rng.normal(size=players)[player] + made @ rng.normal(0, 0.05, moves)
+    score += rng.gumbel(size=len(player))
+    rows = pd.DataFrame({"game": np.arange(len(player)) // seats, "player": player, "score": score})
+    return rows, numbered_moves(moves), made
+
+
+def best(work, repeats=3, prepare=lambda: None):
+    """The shortest of a few runs, in seconds. `prepare` is not timed."""
+    times = []
+    for _ in range(repeats):
+        given = prepare()
+        start = time.perf_counter()
+        work(given)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def child(*command, **options):
+    """Run a command. Returns its seconds, its peak gigabytes, and what it printed."""
+    # A child's peak counts its parent's size at the fork, so a small process stands between.
+    meter = [sys.executable, str(Path(__file__).with_name("meter.py"))]
+    done = subprocess.run([*meter, *command], capture_output=True, text=True, check=True, **options)
+    *printed, measured = done.stdout.splitlines()
+    return *json.loads(measured), "\n".join(printed), done.stderr
+
+
+def base(card):
+    import pyfixest
+    import trueskill
+
+    parts = site()
+    games = assemble(*parts)
+    frame = pd.DataFrame({"game": games.game, "player": games.player, "y": games.surplus / 4})
+    made = games.made.toarray()
+
+    def loop(_):
+        for move in made.T:
+            pyfixest.feols("y ~ x | game + player", frame.assign(x=move), vcov={"CRV1": "game"})
+
+    def fresh():
+        return assemble(*parts)  # so that nothing is left over from the run before
+
+    peer = best(loop, 2)  # the first run warms it up
+    alone = best(lambda games: values.fit_within(games, [], True, 10), 5, fresh)
+    whole = best(values.estimate, 5, fresh)
+    card.note("pyfixest, once a move", f"{peer:.2f} s")
+    card.check(
+        "values and intervals alone",
+        f"{alone:.2f} s, {peer / alone:.0f}x",
+        "15x",
+        peer / alone >= 15,
+    )
+    card.check(
+        "the whole of move_values", f"{whole:.2f} s, {peer / whole:.1f}x", "4x", peer / whole >= 4
+    )
+
+    first, second, won = games.pairs
+    world = trueskill.TrueSkill(tau=0, draw_probability=0)
+    theirs = [world.create_rating() for _ in range(games.n_players)]
+
+    def package(_):
+        for a, b, y in zip(games.player[first], games.player[second], won, strict=True):
+            a, b = (a, b) if y else (b, a)
+            theirs[a], theirs[b] = trueskill.rate_1vs1(theirs[a], theirs[b], env=world)
+
+    peer, ours = best(package, 1), best(lambda _: ratings.rate(games))
+    gap = np.abs(ratings.rate(games)[0] - [rating.mu for rating in theirs]).max()
+    card.note("the trueskill package", f"{peer:.1f} s")
+    card.check("our TrueSkill", f"{ours:.2f} s, {peer / ours:.0f}x", "50x", peer / ours >= 50)
+    card.check("largest gap between the ratings", f"{gap:.0e}", "1e-4", gap < 1e-4)
+
+
+def fit(*sizes):
+    """In a child process: print the seconds that `move_values` takes on a site of these sizes."""
+    parts = site(*map(int, sizes))
+    print(best(values.estimate, 3 if len(sizes) < 3 else 1, lambda: assemble(*parts)))
+
+
+def scale(card):
+    small = float(child(sys.executable, __file__, "--fit", "30000", "3000")[2])
+    _, memory, large, _ = child(sys.executable, __file__, "--fit", "300000", "30000")
+    growth = float(large) / small
+    measured = f"{float(large):.1f} s, {growth:.1f}x the time, {memory:.2f} GB"
+    card.check(
+        "ten times the games and players", measured, "15x, 1.5 GB", growth <= 15 and memory < 1.5
+    )
+
+
+def many_moves(card):
+    _, memory, took, _ = child(sys.executable, __file__, "--fit", *"80000 3000 2 3000 20".split())
+    measured, met = f"{float(took):.0f} s, {memory:.2f} GB", float(took) < 60 and memory < 2
+    card.check("80,000 games, 3,000 moves", measured, "60 s, 2 GB", met)
+
+
+def million(card):
+    rows, moves, made = site(1_000_000, 100_000)
+    starts = range(0, len(rows), 200_000)
+    cards = [pd.Series(listed(made[n : n + 200_000], moves["move"]), dtype=str) for n in starts]
+    rows = rows.assign(player="p" + rows["player"].astype(str), cards=pd.concat(cards).array)
+    with tempfile.TemporaryDirectory() as folder:
+        rows.to_parquet(f"{folder}/games.parquet")
+        for label, order in ("fixed", []), ("drifting", ["--order", "game"]):
+            took, memory, _, errors = child(
+                *COMMAND, "values", f"{folder}/games.parquet", "--moves", "cards", *order
+            )
+            met = took < 120 and memory < 4 and "Values:" in errors
+            card.check(
+                f"1,000,000 games from Parquet, {label} skill",
+                f"{took:.0f} s, {memory:.2f} GB",
+                "120 s, 4 GB, a progress bar",
+                met,
+            )
+
+
+def commands(card):
+    took = min(child(*COMMAND, "--help")[0] for _ in range(5))
+    card.check("skillbias --help", f"{took:.2f} s", "0.3 s", took < 0.3)
+    chess = "values data/chess.csv.gz --moves opening --control colour --order year"
+    took = child(*COMMAND, *chess.split())[0]
+    card.check("the chess openings", f"{took:.1f} s", "15 s", took < 15)
+
+
+def journals(card):
+    from skillbias.tta.journal import parse
+
+    real = [
+        p
+        for p in sorted((data_folder() / "tta/journals").glob("*.csv"))
+        if parse(p).edition == 2015
+    ]
+    if not real:
+        return card.note("30,000 journals", "skipped: run `make data` first")
+    with tempfile.TemporaryDirectory() as folder:
+        for n in range(30_000):
+            shutil.copyfile(real[n % len(real)], f"{folder}/{n}.csv")
+        options = {"env": os.environ | {"SKILLBIAS_CACHE": f"{folder}/cache"}}
+        took, memory, _, errors = child(*COMMAND, "tta", "table", folder, **options)
+        memory *= 1 + (os.cpu_count() or 1)  # at most: every worker as large as the largest process
+        met = took < 180 and memory < 2 and "Parsing journals:" in errors
+        card.check(
+            "30,000 journals",
+            f"{took:.0f} s, at most {memory:.2f} GB",
+            "180 s, 2 GB, a progress bar",
+            met,
+        )
+        card.note(
+            "the same again, from the cache",
+            f"{child(*COMMAND, 'tta', 'table', folder, **options)[0]:.1f} s",
+        )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--fit"]:
+        fit(*sys.argv[2:])
+    else:
+        Scorecard().run([base, scale, many_moves, million, commands, journals], sys.argv[1:])

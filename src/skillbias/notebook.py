@@ -1,0 +1,76 @@
+"""What every notebook of the compendium uses: one style, computed prose, and saved figures."""
+
+import os
+import warnings
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pandas as pd
+
+from skillbias import text
+from skillbias.errors import SkillBiasWarning
+from skillbias.plots import STYLE
+
+NOTHING_DOWNLOADED = "Run `make data`, or set SKILLBIAS_DATA to the folder that holds it."
+
+
+def project() -> Path:
+    """The checkout's top folder. Notebooks run in notebooks/, and Make runs at the top."""
+    return Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
+
+
+def data_folder() -> Path:
+    """Where `make data` puts its downloads."""
+    return project() / Path(os.environ.get("SKILLBIAS_DATA") or "data/external").expanduser()
+
+
+def downloaded(name: str) -> Path:
+    if not (data_folder() / name).exists():
+        raise FileNotFoundError(f"This needs the download {name}. {NOTHING_DOWNLOADED}")
+    return data_folder() / name
+
+
+def begin() -> None:
+    """Set the style, and print our own warnings as plain notes, for they are part of the result."""
+    plt.style.use(STYLE)
+    pd.set_option("display.max_rows", 100, "display.max_colwidth", 120, "display.width", 160)
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: object) -> None:
+        if issubclass(category, SkillBiasWarning):
+            print(f"Note: {message}")
+        else:
+            usual(message, category, *where)  # type: ignore[arg-type]
+
+    warnings.showwarning = show  # type: ignore[assignment]
+    warnings.simplefilter("always", SkillBiasWarning)
+
+
+def say(markdown: str) -> None:
+    """Prose whose numbers are computed, so that it cannot drift from the results."""
+    from IPython.display import display_markdown
+
+    display_markdown(" ".join(markdown.split()), raw=True)
+
+
+def show(table: pd.DataFrame, points: str = "", digits: int = 1) -> None:
+    """A table without row numbers. The columns named in `points` turn from fractions to points."""
+    from IPython.display import display
+
+    shown = table.reset_index(drop=not any(table.index.names))
+    for column in points.split():
+        shown[column] = shown[column].map(lambda fraction: text.points(fraction, digits))
+    forms = {
+        "text/plain": shown.to_string(index=False, na_rep=""),
+        "text/html": shown.to_html(index=False, na_rep="", border=0),
+    }
+    display(forms, raw=True)
+
+
+def save(name: str, numbers: pd.DataFrame, folder: str = "") -> None:
+    """Show the current figure, and write it to figures/ beside a CSV of the numbers that it draws."""
+    home = project() / (os.environ.get("SKILLBIAS_FIGURES") or "figures") / folder
+    home.mkdir(parents=True, exist_ok=True)
+    plt.savefig(home / f"{name}.png", metadata={"Software": None})
+    (home / f"{name}.csv").write_text(text.to_csv(numbers.round(6)), encoding="utf-8")
+    plt.show()

@@ -1,0 +1,56 @@
+"""`Records`: many games of Through the Ages, real or simulated, in one shape."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from skillbias.games import Games, assemble, listed
+from skillbias.tta.cards import AGES
+
+NO_LEADER = "No leader"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Records:
+    """Everything has one row for each player in each game, in the same order."""
+
+    players: pd.DataFrame  # game, date, player, colour, score, resigned (and then score is lowest)
+    cards: pd.DataFrame  # card, age, type
+    played: np.ndarray  # rows x cards: the round in which the card was played, or 0
+    aspects: np.ndarray  # rows x rounds x the six aspects; NaN after a player's last turn
+
+    def __repr__(self) -> str:
+        games, players = self.players[["game", "player"]].nunique()
+        return f"Records({games:,} games, {players:,} players, {len(self.cards)} cards)"
+
+    def plays(self) -> pd.DataFrame:
+        """One row for each card played: game, player, card, age, type and round."""
+        row, card = np.nonzero(self.played)
+        who = self.players[["game", "player"]].iloc[row].reset_index(drop=True)
+        return who.join(self.cards.iloc[card].reset_index(drop=True)).assign(
+            round=self.played[row, card]
+        )
+
+    def games(self) -> Games:
+        """Every card as a move, in groups such as "Age II leader". Having no leader is a move too."""
+        kind = self.cards["type"].where(self.cards["type"].isin(["leader", "wonder"]), "technology")
+        group = "Age " + self.cards["age"] + " " + kind
+        without = pd.DataFrame({"group": [f"Age {age} leader" for age in AGES], "move": NO_LEADER})
+        moves = pd.concat([pd.DataFrame({"group": group, "move": self.cards["card"]}), without])
+        none = [~self.played[:, self._leaders(age)].any(axis=1) for age in AGES]
+        time = pd.to_datetime(self.players["date"], errors="coerce", format="ISO8601").rank()
+        made = np.column_stack([self.played > 0, *none])
+        return assemble(self.players, moves, made, time.to_numpy() if time.count() else None)
+
+    def table(self) -> pd.DataFrame:
+        """The table that `skillbias values` reads."""
+        table = self.players.assign(cards=listed(self.played > 0, self.cards["card"]))
+        for age in AGES:
+            leaders = self._leaders(age)
+            names = listed(self.played[:, leaders] > 0, self.cards["card"][leaders])
+            table[f"leader_{age}"] = [name or NO_LEADER for name in names]
+        return table
+
+    def _leaders(self, age: str) -> np.ndarray:
+        return ((self.cards["type"] == "leader") & (self.cards["age"] == age)).to_numpy()

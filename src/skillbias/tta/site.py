@@ -1,0 +1,187 @@
+"""Collect journals from boardgaming-online, a small site run by fans: slowly, and resumably."""
+
+import csv
+import getpass
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from email.utils import parsedate_to_datetime
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urljoin, urlsplit
+
+import requests
+
+from skillbias.errors import InputError, warn
+from skillbias.progress import bar
+from skillbias.tta import pages
+from skillbias.tta.journal import HEADER
+
+ADDRESS = "https://www.boardgaming-online.com/"
+PAUSE = 2.0  # seconds between requests
+TIMEOUT = 30.0
+TRIES = 5
+LONGEST_WAIT = 900  # asked to wait more seconds than this, we stop instead
+MOST_PAGES = 50  # in a journal; real ones have about 8
+RESUME = "Journals saved so far are whole: run the same command again to resume."
+
+Found = TypeVar("Found")
+
+
+class _Missing(InputError):
+    """The site has no such page."""
+
+
+def fetch(folder: Path, games: int, address: str = ADDRESS) -> int:
+    """Save finished 2015-edition journals until `folder` holds `games`. Returns how many are new."""
+    if games < 1:
+        raise InputError("--games must be at least 1.")
+    if urlsplit(address).scheme not in ("http", "https"):
+        raise InputError(f"The site's address must start with https://, unlike {address!r}.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for stale in folder.glob(".*.csv.part"):
+        stale.unlink()
+    wanted = games - sum(1 for _ in folder.glob("*.csv"))
+    if wanted <= 0:
+        return 0
+    site, saved = _Site(address), 0
+    with site.session, bar(None, "Journals", wanted, delay=0) as progress:
+        site.log_in(*_credentials())
+        for game in site.finished_games():
+            path = folder / f"{game}.csv"
+            if path.exists():
+                continue
+            try:
+                _save(site.journal(game), path)
+            except _Missing as error:
+                warn([f"Skipped game {game}: {error}"])
+                continue
+            saved += 1
+            progress.update()
+            if saved == wanted:
+                break
+    return saved
+
+
+def _credentials() -> tuple[str, str]:
+    user, password = os.environ.get("BGO_USER"), os.environ.get("BGO_PASSWORD")
+    if not (user and password) and not sys.stdin.isatty():
+        raise InputError("Set BGO_USER and BGO_PASSWORD, or run this in a terminal to be asked.")
+    return user or input("\nboardgaming-online user: "), password or getpass.getpass("Password: ")
+
+
+def _save(entries: list[list[str]], path: Path) -> None:
+    """The journal takes its name only when it is whole and on the disk."""
+    part = path.with_name(f".{path.name}.part")
+    try:
+        with part.open("w", encoding="utf-8", newline="") as file:
+            rows = [HEADER, *([str(n), *entry] for n, entry in enumerate(entries))]
+            csv.writer(file, lineterminator="\n").writerows(rows)
+            file.flush()
+            os.fsync(file.fileno())
+        part.replace(path)
+    finally:
+        part.unlink(missing_ok=True)
+
+
+class _Site:
+    def __init__(self, address: str) -> None:
+        self.url = urljoin(address.removesuffix("index.php").rstrip("/") + "/", "index.php")
+        self.session = requests.Session()
+        self.session.headers["User-Agent"] = "skillbias (game statistics; one request in 2 s)"
+        self.not_before = 0.0
+
+    def log_in(self, user: str, password: str) -> None:
+        form = {"identifiant": user, "mot_de_passe": password, "souvenir": "on"}
+        # A browser sends a form in its page's encoding.
+        encoded = {k: v.encode("cp1252", "xmlcharrefreplace") for k, v in form.items()}
+        if "deconnexion" not in self.page("", encoded):
+            raise InputError("The site did not accept the login. Check the user and the password.")
+
+    def finished_games(self) -> Iterator[str]:
+        seen: set[str] = set()
+        for number in count(1):
+            ids = self.read(pages.finished_games, f"?cnt=14&pg={number}", {"idJeu": "10"})
+            new = [game for game in ids if game not in seen]
+            if not new:
+                return
+            seen.update(new)
+            yield from new
+
+    def journal(self, game: str) -> list[list[str]]:
+        found: list[list[list[str]]] = []
+        last = 1
+        while len(found) < last:  # a page may link only to its neighbours
+            query = f"?cnt=52&pl={game}&nat=-1&pg={len(found) + 1}&flt="
+            entries, linked = self.read(pages.journal_page, query)
+            if entries in found or linked > MOST_PAGES:
+                raise InputError(f"The pages of game {game} have an unknown layout. {RESUME}")
+            found.append(entries)
+            last = max(last, linked)
+        return [entry for entries in found for entry in entries]
+
+    def read(self, parse: Callable[[str], Found], query: str, form: Any = None) -> Found:
+        html = self.page(query, form)
+        if "mot_de_passe" in html and "deconnexion" not in html:
+            raise InputError(f"The login has expired. {RESUME}")
+        try:
+            return parse(html)
+        except pages.UnknownLayout as error:
+            expired = "" if "deconnexion" in html else ", or the login has expired"
+            raise InputError(
+                f"The page index.php{query} has an unknown layout ({error}). "
+                f"The site may have changed{expired}. {RESUME}"
+            ) from None
+
+    def page(self, query: str, form: Any) -> str:
+        url = self.url + query
+        for _ in range(TRIES):
+            reply = self.request(url, form)
+            if not reply.is_redirect:
+                return reply.content.decode("latin-1")
+            # Followed here, so that each step is paced and the password goes nowhere else.
+            url = urljoin(url, reply.headers["Location"])
+            form = form if reply.status_code in (307, 308) else None
+            if urlsplit(url)[:2] != urlsplit(self.url)[:2]:
+                raise InputError(f"The site redirects to {url}. If it has moved there, use --site.")
+        raise InputError(f"The site redirects in a loop. {RESUME}")
+
+    def request(self, url: str, form: Any) -> requests.Response:
+        for attempt in range(1, TRIES + 1):
+            time.sleep(max(0, self.not_before - time.monotonic()))
+            wait = PAUSE * 2**attempt
+            try:
+                method = "POST" if form else "GET"
+                reply = self.session.request(
+                    method, url, data=form, timeout=TIMEOUT, allow_redirects=False
+                )
+            except requests.RequestException as error:
+                problem = (
+                    "timed out" if isinstance(error, requests.Timeout) else "could not be reached"
+                )
+            else:
+                self.not_before = time.monotonic() + PAUSE
+                problem = f"answered {reply.status_code}"
+                if reply.ok:
+                    return reply
+                if reply.status_code in (404, 410):
+                    raise _Missing(f"The site {problem}: it has no such page.")
+                if reply.status_code < 500 and reply.status_code not in (408, 429):
+                    raise InputError(f"The site {problem}: the login may have expired. {RESUME}")
+                wait = max(wait, _seconds(reply.headers.get("Retry-After", "")))
+            if wait > LONGEST_WAIT:
+                raise InputError(f"The site asks us to wait {wait / 60:.0f} minutes. {RESUME}")
+            self.not_before = time.monotonic() + wait
+        raise InputError(f"The site {problem} on the last of {TRIES} tries. {RESUME}")
+
+
+def _seconds(retry_after: str) -> float:
+    """The header is either a number of seconds or a date."""
+    try:
+        if retry_after.strip().isdigit():
+            return float(retry_after)
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    except ValueError:
+        return 0
