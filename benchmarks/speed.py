@@ -68,7 +68,8 @@ def base(card):
 
     def loop(_):
         for move in made.T:
-            pyfixest.feols("y ~ x | game + player", frame.assign(x=move), vcov={"CRV1": "game"})
+            options = {"vcov": {"CRV1": "game"}, "fixef_rm": "none"}
+            pyfixest.feols("y ~ x | game + player", frame.assign(x=move), **options)
 
     def fresh():
         return assemble(*parts)  # so that nothing is left over from the run before

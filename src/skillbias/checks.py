@@ -92,8 +92,6 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     """
     if not 0 < margin < 0.5:
         raise InputError("margin is a fraction between 0 and 0.5: for 2 points, pass 0.02.")
-    total = len(games) * (special.ndtri(0.975) * table["se"] / margin) ** 2
-    return table[["group", "move"]].assign(
-        margin=(table["high"] - table["low"]) / 2,
-        more_games=np.ceil(total - len(games)).clip(lower=0).astype("Int64"),
-    )
+    now = (table["high"] - table["low"]) / 2
+    more = np.ceil(len(games) * ((now / margin) ** 2 - 1)).clip(lower=0)
+    return table[["group", "move"]].assign(margin=now, more_games=more.astype("Int64"))

@@ -53,13 +53,15 @@ def say(markdown: str) -> None:
     display_markdown(" ".join(markdown.split()), raw=True)
 
 
-def show(table: pd.DataFrame, points: str = "", digits: int = 1) -> None:
-    """A table without row numbers. The columns named in `points` turn from fractions to points."""
+def show(table: pd.DataFrame, points: str = "", margins: str = "", digits: int = 1) -> None:
+    """A table without row numbers. The named columns turn from fractions to points."""
     from IPython.display import display
 
     shown = table.reset_index(drop=not any(table.index.names))
-    for column in points.split():
+    for column in f"{points} {margins}".split():
         shown[column] = shown[column].map(lambda fraction: text.points(fraction, digits))
+    for column in margins.split():
+        shown[column] = "±" + shown[column].str.removeprefix("+")
     forms = {
         "text/plain": shown.to_string(index=False, na_rep=""),
         "text/html": shown.to_html(index=False, na_rep="", border=0),

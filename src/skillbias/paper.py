@@ -39,10 +39,12 @@ def fit(games: Games, chances: Chances, samples: int | None = None, seed: int = 
         # In a game of n with k makers, a maker is in n - k pairs that differ, any other in k.
         made = made.astype(float)
         makers = by_game @ made
-        among_makers = by_kind @ (made * makers[games.game])
-        with_move = by_kind_with_size @ made - among_makers
-        without = seats @ makers - among_makers
         surplus = np.einsum("i,ij->j", games.surplus, made)
+        with_move, without = by_kind_with_size @ made, seats @ makers
+        made *= makers[games.game]
+        among_makers = by_kind @ made
+        with_move -= among_makers
+        without -= among_makers
         return {
             "p_cond": 0.5 + ratio(surplus, with_move.sum(axis=0)),
             "p_skill": 0.5 + mean_edge(with_move, without),

@@ -21,6 +21,16 @@ LOOKS: dict[str, dict[str, Any]] = {
     "preference": {"color": "#009E73", "marker": "D", "label": "preference of stronger players"},
     "truth": {"color": "black", "marker": "|", "label": "true value", "ms": 15, "mew": 1.8},
 }
+VERDICTS = {
+    "unclear": ("0.65", "."),
+    "simple": ("#0072B2", "o"),
+    "misleading": ("#D55E00", "X"),
+    "difficult": ("#009E73", "D"),
+    "good": ("#0072B2", "^"),
+    "bad": ("#D55E00", "v"),
+    "overrated": ("#E69F00", ">"),
+    "underrated": ("#CC79A7", "<"),
+}
 POINTS = "Percentage points of win chance"
 RELATIVE = "Each value is relative to what opponents chose instead."
 
@@ -37,8 +47,78 @@ def plot_values(table: pd.DataFrame, ax: Axes | None = None, *, most: int = 25) 
     footnote = RELATIVE
     if len(shown) < len(known):
         footnote += f" The {len(shown)} most played of {len(known):,} moves are shown."
-    series = [name for name in ("naive", "value", "truth") if name in shown]
-    return dot_plot(shown, {name: LOOKS[name] for name in series}, ax, footnote)
+    series = {name: LOOKS[name] for name in ("naive", "value")}
+    return dot_plot(shown, series | _truth(table), ax, footnote)
+
+
+def plot_halves(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The paper's Figure 3, from `compare_halves`: all games against the stronger half."""
+    series = {
+        "all": LOOKS["value"] | {"label": "value in all games"},
+        "stronger": {"color": "#D55E00", "marker": "v", "label": "value in the stronger half"},
+    }
+    return dot_plot(table.sort_values("all", ascending=False), series | _truth(table), ax)
+
+
+def plot_preferences(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The paper's Figure 4, from `move_values`: the value, P_cond and epsilon."""
+    reach = 1.96 * table["preference_se"]
+    table = table.assign(
+        preference_low=table["preference"] - reach, preference_high=table["preference"] + reach
+    )
+    series = {
+        "value": LOOKS["value"],
+        "naive": LOOKS["naive"] | {"label": "naive: $P_{cond}$ less 50"},
+        "preference": LOOKS["preference"] | {"label": "preference of stronger players, ε"},
+    }
+    note = f"{RELATIVE} A preference is in points of the chance of making the move."
+    return dot_plot(table.sort_values("value", ascending=False), series | _truth(table), ax, note)
+
+
+def plot_verdicts(table: pd.DataFrame, ax: Axes | None = None, named: int = 14) -> Axes:
+    """Value against preference. The clearest moves are named, where there is room."""
+    table = table.dropna(subset="value")
+    with plt.style.context(STYLE):
+        if ax is None:
+            ax = plt.subplots(figsize=(7, 5.2))[1]
+        ax.axhline(0, color="0.35", lw=0.9)
+        ax.axvline(0, color="0.35", lw=0.9)
+        for verdict, (colour, marker) in VERDICTS.items():
+            moves = table[table["verdict"] == verdict]
+            if len(moves):
+                look = {"color": colour, "marker": marker, "label": f"{verdict} ({len(moves):,})"}
+                ax.plot(100 * moves["preference"], 100 * moves["value"], ls="", **look)
+        ax.set_xlabel("Preference: how much more often stronger players make the move (points)")
+        ax.set_ylabel("Value (points of win chance)")
+        ax.margins(0.14)
+        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0.2)
+        _footnote(ax, RELATIVE)
+        surprising = table["verdict"].isin(["misleading", "difficult"])
+        clearness = (table["value"].abs() / table["se"]) * (1 + 2 * surprising)
+        first = table.loc[clearness.nlargest(3 * named).index]
+        name_points(ax, 100 * first["preference"], 100 * first["value"], _labels(first), named)
+    return ax
+
+
+def name_points(ax: Axes, x: pd.Series, y: pd.Series, names: list[str], most: int) -> None:
+    """Write names beside points, the first first, passing over any for which there is no room."""
+    ax.figure.canvas.draw()
+    frame, taken = ax.get_window_extent(), []
+    markers = [line.get_xydata() for line in ax.lines if line.get_linestyle() == "None"]
+    dots = ax.transData.transform(np.vstack(markers))
+    places = [(side, (dx, dy)) for dy in (-3, 5, -11) for side, dx in (("left", 6), ("right", -6))]
+    for point, name in zip(zip(x, y, strict=True), names, strict=True):
+        for side, offset in places:
+            label = ax.annotate(name, point, offset, textcoords="offset points", ha=side, size=8)
+            label.set(parse_math=False, in_layout=False)
+            box = label.get_window_extent()
+            free = not box.count_overlaps(taken) and not box.padded(4).count_contains(dots)
+            if free and frame.x0 < box.x0 and box.x1 < frame.x1:
+                taken.append(box)
+                break
+            label.remove()
+        if len(taken) == most:
+            break
 
 
 def dot_plot(
@@ -73,16 +153,25 @@ def dot_plot(
         ax.grid(False, axis="y")
         has_bars = any(f"{name}_low" in table for name in series)
         ax.set_xlabel(POINTS + " (bars: 95% intervals)" * has_bars)
-        under = {"xycoords": ax.xaxis.label, "xy": (0.5, 0), "textcoords": "offset points"}
-        note = textwrap.fill(footnote, 85)
-        ax.annotate(note, xytext=(0, -5), ha="center", va="top", size=8.5, color="0.35", **under)
+        _footnote(ax, footnote)
         ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0.2)
     return ax
 
 
-def headline(ax: Axes, title: str) -> None:
-    """A title over a whole figure, clear of its legend."""
-    ax.get_figure(root=True).suptitle(title, x=0.01, ha="left", parse_math=False)  # type: ignore[union-attr]
+def headline(title: str) -> None:
+    """A title over the whole of the current figure, clear of its legend."""
+    plt.suptitle(title, x=0.01, ha="left", parse_math=False)
+
+
+def _footnote(ax: Axes, note: str) -> None:
+    under: dict[str, Any] = {"xycoords": ax.xaxis.label, "textcoords": "offset points", "va": "top"}
+    ax.annotate(
+        textwrap.fill(note, 75), (0.5, 0), (0, -5), ha="center", size=8.5, color="0.35", **under
+    )
+
+
+def _truth(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    return {"truth": LOOKS["truth"]} if "truth" in table else {}
 
 
 def _labels(table: pd.DataFrame) -> list[str]:

@@ -87,7 +87,7 @@ def by_blocks(
 ) -> pd.DataFrame:
     """Run `work` on a few dense columns of `made` at a time. The result has a row for each."""
     rows, moves = made.shape
-    width = int(np.clip(32_000_000 // rows, 2, 16))
+    width = int(np.clip(32_000_000 // rows, 2, 8))  # wider is no faster, and takes more memory
     starts = range(0, max(moves, 1), width)
 
     def block(start: int) -> pd.DataFrame:

@@ -15,7 +15,10 @@ CAVEATS = (
 
 def points(fraction: float, digits: int = 1) -> str:
     """A fraction of a win in percentage points, with its sign."""
-    return "" if pd.isna(fraction) else f"{round(100 * fraction, digits) + 0:+.{digits}f}"
+    if pd.isna(fraction):
+        return ""
+    signed = f"{100 * fraction:+.{digits}f}"
+    return signed if float(signed) else signed[1:]
 
 
 def readable(table: pd.DataFrame, digits: int = 1) -> pd.DataFrame:

@@ -1,0 +1,68 @@
+.DEFAULT_GOAL := help
+.PHONY: help setup figures paper notebooks test lint lab data report bench book pins
+
+PYTHON ?= $(shell command -v python3.11 || command -v python3)
+
+# An activated environment made from environment.yml serves in place of .venv.
+ifneq ($(and $(CONDA_PREFIX),$(wildcard $(CONDA_PREFIX)/bin/skillbias),$(wildcard $(CONDA_PREFIX)/bin/papermill)),)
+BIN := $(CONDA_PREFIX)/bin
+READY :=
+else
+BIN := .venv/bin
+READY := .venv/ready
+endif
+PY := "$(BIN)/python"
+# Two notebooks or tests run at a time. Threads inside each would only fight for the cores.
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+
+help: ## this list
+	@sed -n 's/^\([a-z]*\):.* ## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
+
+setup: $(READY) ## install the pinned packages in .venv (every other target does so if need be)
+
+.venv/ready: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=/path/to/it")'
+	$(PYTHON) -m venv .venv
+	$(PY) -m pip install --quiet --disable-pip-version-check -r requirements.txt -e .
+	@touch $@
+
+figures: $(READY) ## run every notebook, and redraw figures/
+	$(ONE_THREAD) $(PY) tools/run_notebooks.py
+
+paper: $(READY) ## the same for notebooks 1 to 4: the paper's Figures 1 to 4
+	$(ONE_THREAD) $(PY) tools/run_notebooks.py 01 02 03 04
+
+notebooks: $(READY) ## run notebooks and store their outputs, after a change: [ONLY="03 07"]
+	$(ONE_THREAD) $(PY) tools/run_notebooks.py --store $(ONLY)
+
+lint: $(READY) ## style, types, and that imports flow one way
+	$(PY) -m ruff check
+	$(PY) -m ruff format --check
+	$(PY) -m mypy
+	"$(BIN)/lint-imports" --no-cache
+
+test: lint ## lint, then pytest, then strict nbval
+	$(ONE_THREAD) $(PY) -m pytest -q -n 2
+	$(ONE_THREAD) $(PY) -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
+
+lab: $(READY) ## open the notebooks in JupyterLab
+	$(PY) -m jupyterlab notebooks
+
+data: $(READY) ## download the public games of Race for the Galaxy and Through the Ages
+	@$(PY) tools/download.py $(if $(MIRROR),--host "$(MIRROR)")
+
+# Only what was typed on the command line, quoted so that the shell leaves it as it is.
+typed = $(foreach v,$(sort $(.VARIABLES)),$(if $(filter command line,$(origin $v)),$(if $(filter PYTHON BIN READY SKILLBIAS_DATA,$v),,'$v=$(subst ','\'',$(value $v))')))
+
+report: $(READY) ## one HTML page on your own games: GAMES=file MOVES=column [OUT=report.html]
+	@$(PY) tools/make_report.py $(typed)
+
+bench: $(READY) ## measure speed and accuracy against their bars (about an hour)
+	@$(PY) benchmarks/speed.py; speed=$$?; $(PY) benchmarks/accuracy.py && exit $$speed
+
+book: $(READY) ## the notebooks and docs as a static site, in build/book
+	$(PY) tools/make_book.py
+
+pins: $(READY) ## rewrite requirements.txt from pyproject.toml
+	$(PY) -m pip install --quiet uv
+	$(PY) -m uv pip compile --quiet --all-extras --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt pyproject.toml

@@ -1,0 +1,100 @@
+import io
+import json
+import subprocess
+import sys
+
+import matplotlib.pyplot as plt
+import pandas as pd
+import pytest
+from helpers import ROOT, league, run, values
+
+import skillbias as sb
+
+CHESS = (
+    "values",
+    ROOT / "data/chess.csv.gz",
+    "--moves",
+    "opening",
+    "--control",
+    "colour",
+    "--order",
+    "year",
+)
+ODD = {"Moses": "=1+1", "Homer": "<b>x</b>", "Caesar": r"$a_1\oops$"}
+
+
+@pytest.fixture
+def file(tmp_path):
+    league().replace(ODD).to_csv(tmp_path / "games.csv", index=False)
+    return tmp_path / "games.csv"
+
+
+def test_the_chess_table_a_player_reads(capsys):
+    code, out, err = run(capsys, *CHESS)
+    sicilian = next(line for line in out.splitlines() if line.startswith("1.e4 c5")).split()
+    assert code == 0 and "139,231 games, 14,361 players" in err
+    assert sicilian[3] == "+3.48" and abs(float(sicilian[4])) < 0.1 and sicilian[-1] == "overrated"
+
+
+def test_the_chess_figures_with_fixed_skill(capsys):
+    table = pd.read_csv(
+        io.StringIO(run(capsys, *CHESS, "--fixed-skill", "--format", "csv")[1]), index_col="move"
+    )
+    found = 100 * table.loc[["1.e4 c5", "1.d4 d5", "1.e4 e6"], ["naive", "value", "se"]]
+    assert found.round({"naive": 2, "value": 2, "se": 1}).to_numpy().tolist() == [
+        [3.48, 0.41, 0.3],
+        [-3.33, -0.29, 0.4],
+        [-2.28, -1.68, 0.5],
+    ]
+
+
+def test_json_has_fractions_and_nulls(capsys, file):
+    rows = json.loads(
+        run(capsys, "values", file, "--moves", "leader", "--control", "seat", "--format", "json")[1]
+    )
+    expected = sb.move_values(sb.read_games(file, moves="leader"), "seat")
+    assert [row["value"] for row in rows] == pytest.approx(list(expected["value"]))
+    assert rows[0]["paper"] is None and {row["move"] for row in rows} == set(ODD.values())
+
+
+def test_names_stay_text_in_csv_and_plots(capsys, file, tmp_path):
+    code, out, _ = run(
+        capsys, "values", file, "--moves", "leader", "--format", "csv", "--plot", tmp_path / "p.png"
+    )
+    assert code == 0 and "leader,'=1+1," in out and "'-" not in out
+    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_plot_draws_the_table_in_points_on_the_given_axes():
+    table = values(league()).sort_values("value", ascending=False)
+    ax = plt.subplots()[1]
+    assert sb.plot_values(table, ax=ax) is ax
+    assert [label.get_text() for label in ax.get_yticklabels()] == list(table["move"])
+    assert list(ax.lines[-1].get_xdata()) == pytest.approx(list(100 * table["value"]))
+    assert len(sb.plot_values(table, most=3).get_yticks()) == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--moves", "leeder"], "Did you mean 'leader'"),
+        ([], "These could serve"),
+        (["--moves", "rush", "--score", "score", "--rank", "seat"], "only one of"),
+        (["--moves", "rush", "--where", "seat"], "COLUMN=VALUE"),
+        (["--moves", "rush", "--plot", "x.doc"], ".png"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message(capsys, file, arguments, message):
+    code, out, err = run(capsys, "values", file, *arguments)
+    assert (code, out) == (2, "") and message in err and err.count("skillbias:") == 1
+
+
+def test_a_missing_file(capsys, tmp_path):
+    code, _, err = run(capsys, "values", tmp_path / "none.csv", "--moves", "x")
+    assert code == 2 and "No such file" in err
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "skillbias", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "values" in done.stdout and "numpy" not in done.stderr

@@ -1,0 +1,42 @@
+"""Examples in the README and the docs run, and print what the page says that they print."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT
+
+import skillbias as sb
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"```(python|console)\n(.*?)```", re.S)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name
+)
+def test_examples(page, tmp_path, monkeypatch):
+    (tmp_path / "data").symlink_to(ROOT / "data")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{sys.prefix}/bin{os.pathsep}{os.environ['PATH']}")
+    names = {}
+    for language, block in BLOCK.findall(page.read_text()):
+        if language == "python":
+            exec(block, names)
+            continue
+        command, *shown = block.splitlines()
+        printed = subprocess.check_output(command.removeprefix("$ "), shell=True, text=True)
+        assert set(shown) - {"..."} <= set(printed.splitlines())
+
+
+def test_every_public_name_is_documented():
+    manual = (ROOT / "docs/interface.md").read_text()
+    assert all(getattr(sb, name) and name in manual for name in sb.__all__)
+
+
+def test_conda_and_pip_pin_the_same_versions():
+    pins = (ROOT / "requirements.txt").read_text()
+    conda = re.findall(r"- ([a-z-]+?)(?:-base)?==?([\d.]+)", (ROOT / "environment.yml").read_text())
+    assert len(conda) > 8 and all(f"{name}=={version}" in pins for name, version in conda[1:])

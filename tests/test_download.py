@@ -1,0 +1,62 @@
+import hashlib
+import os
+import socket
+import subprocess
+import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler
+
+import download
+import pytest
+from journals import serving
+
+
+@pytest.fixture
+def make_data(tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/a.csv").write_text("games")
+    (tmp_path / "list.txt").write_text(
+        f"# files\ntta/a.csv {hashlib.sha256(b'games').hexdigest()} a.csv\n"
+    )
+
+    def run(host):
+        command = [
+            sys.executable,
+            download.__file__,
+            "--host",
+            host,
+            "--registry",
+            tmp_path / "list.txt",
+        ]
+        env = os.environ | {"SKILLBIAS_DATA": str(tmp_path / "data"), "no_proxy": "127.0.0.1"}
+        return subprocess.run(command, capture_output=True, text=True, env=env)
+
+    return run
+
+
+def test_downloads_are_checked_and_mended(make_data, tmp_path):
+    saved = tmp_path / "data/tta/a.csv"
+    with serving(partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")) as host:
+        assert make_data(host).returncode == 0 and saved.read_text() == "games"
+        saved.write_text("damaged")
+        assert make_data(host).returncode == 0 and saved.read_text() == "games"
+        (tmp_path / "site/a.csv").write_text("tampered")
+        assert make_data(host).returncode == 0  # what is already right is not fetched again
+        saved.unlink()
+        assert "does not match" in make_data(host).stderr and not list(saved.parent.iterdir())
+        (tmp_path / "site/a.csv").unlink()
+        assert "404" in make_data(host).stderr
+
+
+def test_offline_is_one_line(make_data):
+    with socket.socket() as ours:  # bound but not listening, so that connections are refused
+        ours.bind(("127.0.0.1", 0))
+        done = make_data(f"http://127.0.0.1:{ours.getsockname()[1]}")
+    assert done.returncode == 1 and "offline" in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_the_pinned_checksums_are_the_real_files(downloaded):
+    lines = [line.split() for line in download.REGISTRY.read_text().splitlines()[1:]]
+    assert len(lines) == 2 + 26
+    for name, checksum, _ in lines[:2]:
+        assert hashlib.sha256(downloaded(name).read_bytes()).hexdigest() == checksum

@@ -1,0 +1,114 @@
+"""What nbval cannot see: the figures' numbers, the notebooks' form, and that nbval can fail."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pandas as pd
+import pytest
+import run_notebooks
+from helpers import ROOT
+
+import skillbias as sb
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def numbers(name):
+    return pd.read_csv(ROOT / f"figures/{name}.csv")
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_form(path):
+    cells = nbformat.read(path, 4).cells
+    assert re.match(r"# .+\n\n\*\*.+\?\*\*", cells[0].source), "it opens with its question"
+    [parameters] = [cell for cell in cells if "parameters" in cell.metadata.get("tags", [])]
+    assert "seed = " in parameters.source
+    for cell in (cell for cell in cells if cell.cell_type == "code"):
+        assert cell.execution_count and cell.source.count("\n") < 40
+        assert not [
+            o for o in cell.outputs if o.output_type == "error" or o.get("name") == "stderr"
+        ]
+
+
+def test_every_figure_has_its_numbers_and_its_place_in_the_index():
+    index = (ROOT / "docs/figures.md").read_text()
+    figures = list((ROOT / "figures").glob("*.png"))
+    assert len(figures) > 20
+    for figure in figures:
+        assert len(numbers(figure.stem)) and figure.name in index
+
+
+def test_figure_1():
+    cosines = numbers("fig1-learning-simulated").drop(columns="games")
+    assert (
+        cosines.shape[1] == 10 and (cosines.iloc[0] < 0.5).all() and (cosines.iloc[-1] > 0.9).all()
+    )
+
+
+def test_figure_2():
+    table = (
+        numbers("fig2-misguided-expert-simulated")
+        .query("players == 'students'")
+        .dropna(subset="match")
+    )
+    error = table[["naive", "paper", "value"]].sub(table["truth"], axis=0)
+    assert table["truth"].mean() == pytest.approx(0.0097, abs=5e-5)
+    assert error["naive"].iloc[0] < -3 * table["se"].iloc[0]
+    assert (error[["paper", "value"]].abs().mean() < error["naive"].abs().mean() / 2).all()
+
+
+def test_figures_3_and_4():
+    leaders, wonders = (
+        numbers("fig3-leaders-simulated"),
+        numbers("fig4-wonders-simulated").set_index("move"),
+    )
+    assert (
+        len(leaders) == 7 and "No leader" in set(leaders["move"]) and not leaders["differs"].any()
+    )
+    assert ((leaders["all"] - leaders["truth"]).abs() < 0.01).all()
+    assert list(wonders["verdict"][["Pyramids", "Library of Alexandria"]]) == [
+        "misleading",
+        "difficult",
+    ]
+    assert wonders["preference"].idxmax() == "Pyramids"
+
+
+def test_a_misspelt_parameter_is_an_error(tmp_path):
+    with pytest.raises(sb.InputError, match="Did you mean 'seed'"):
+        run_notebooks.execute(NOTEBOOKS[1], tmp_path / "out.ipynb", {"sede": 1})
+
+
+def test_a_missing_download_gives_the_reason_and_the_remedy(tmp_path, monkeypatch):
+    monkeypatch.setenv("SKILLBIAS_DATA", str(tmp_path))
+    outcome = run_notebooks.run(NOTEBOOKS[7], tmp_path / "out.ipynb", {})
+    assert outcome.startswith("Skipped") and "rftg" in outcome and "make data" in outcome
+
+
+@pytest.mark.parametrize("fault", ["none", "sign", "unrun"])
+def test_strict_nbval_can_fail(tmp_path, fault):
+    for name in "src", "tools", "data", "notebooks":
+        shutil.copytree(
+            ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("external", "*.gz")
+        )
+    notebook = tmp_path / "notebooks/09-your-games.ipynb"
+    if fault == "sign":
+        source = tmp_path / "src/skillbias/within.py"
+        source.write_text(
+            source.read_text().replace('value = sums["value"]', 'value = -sums["value"]')
+        )
+    if fault == "unrun":
+        blank = nbformat.read(notebook, 4)
+        for cell in (cell for cell in blank.cells if cell.cell_type == "code"):
+            cell.update(outputs=[], execution_count=None)
+        nbformat.write(blank, notebook)
+    env = os.environ | {"PYTHONPATH": f"{tmp_path}/src{os.pathsep}{tmp_path}/tools"}
+    command = [sys.executable, "-m", "pytest", "-x", "--nbval", "--nbval-current-env", notebook]
+    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert done.returncode == (fault != "none"), done.stdout
+    assert {"none": "passed", "sign": "outputs differ", "unrun": "committed unrun"}[
+        fault
+    ] in done.stdout

@@ -1,0 +1,156 @@
+"""BG Stats and BoardGameGeek."""
+
+import json
+from xml.sax.saxutils import quoteattr
+
+import pytest
+from helpers import league, values
+from pandas.testing import assert_frame_equal
+
+import skillbias as sb
+
+CLEAN = league(games=60)
+CLEAN["won"] = CLEAN["score"] == CLEAN.groupby("game")["score"].transform("max")
+
+
+def same(table, moves, **options):
+    assert_frame_equal(table.iloc[:, 1:], values(CLEAN, moves, **options).iloc[:, 1:])
+
+
+def export(score=str):
+    plays = [
+        {
+            "uuid": f"u{game}",
+            "playDate": f"{rows['date'].iloc[0]} 20:00:00",
+            "gameRefId": 1,
+            "ignored": False,
+            "usesTeams": False,
+            "playerScores": [
+                {
+                    "playerRefId": int(r.player[1:]),
+                    "score": score(r.score),
+                    "winner": r.won,
+                    "rank": 0,
+                    "seatOrder": r.seat,
+                    "role": r.cards.replace("|", "／"),
+                }
+                for r in rows.itertuples()
+            ],
+        }
+        for game, rows in CLEAN.groupby("game")
+    ]
+    players = [
+        {"id": n, "name": "Sam" if n < 2 else f"P{n}", "isAnonymous": n == 9} for n in range(10)
+    ]
+    games = [
+        {"id": 1, "name": "Ages", "highestWins": True},
+        {"id": 2, "name": "Hanabi", "cooperative": True},
+    ]
+    return {"games": games, "players": players, "plays": plays}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(data):
+        (tmp_path / "export.json").write_text(json.dumps(data))
+        return tmp_path / "export.json"
+
+    return save
+
+
+def test_bgstats_scores_sums_and_two_players_of_one_name(saved):
+    same(values(saved(export(lambda score: f"{score - 3}+3")), "role"), "cards", score="score")
+
+
+def test_bgstats_lowest_wins(saved):
+    data = export(lambda score: str(50 - score))
+    data["games"][0]["highestWins"] = False
+    same(values(saved(data), "role"), "cards", score="score")
+
+
+@pytest.mark.parametrize("score", [None, "", "49-46ish"])
+def test_bgstats_without_scores_the_winners_decide(saved, score):
+    same(values(saved(export(lambda _: score)), "role"), "cards", won="won")
+
+
+def test_bgstats_ranks_and_a_winner_by_tie_break(saved):
+    data = export()
+    data["plays"] = data["plays"][:2]
+    data["plays"][0]["playerScores"] = [
+        {"playerRefId": n, "score": s, "winner": n == 3} for n, s in [(2, "9"), (3, "9"), (4, "5")]
+    ]
+    data["plays"][1]["playerScores"] = [
+        {"playerRefId": n, "rank": r, "winner": r == 1} for n, r in [(2, 2), (3, 1), (4, 3)]
+    ]
+    rows = sb.read_games(saved(data)).rows.sort_values(["game", "score"], ascending=False)
+    assert list(rows["player"]) == ["P3", "P2", "P4"] * 2 and rows["score"].nunique() == 3
+
+
+def test_bgstats_counts_what_it_sets_aside_and_anonymous_is_many(saved):
+    data = export()
+    plays = data["plays"]
+    plays[0]["ignored"] = plays[1]["usesTeams"] = True
+    for seat in plays[2]["playerScores"]:
+        seat["winner"] = False
+    for seat in plays[3]["playerScores"][:2] + plays[4]["playerScores"][:1]:
+        seat["playerRefId"] = 9
+    games = sb.read_games(saved(data))
+    assert len(games) == 57 and games.n_players == 9 + 3
+    for why in "1 play marked as ignored", "1 play between teams", "1 play with no winner":
+        assert why in " ".join(games.notes)
+
+
+def test_bgstats_titles(saved):
+    data = export()
+    data["plays"][0]["gameRefId"] = 2
+    with pytest.raises(sb.InputError, match=r"--title:\n  Ages \(59 plays\)\n  Hanabi \(1 play\)"):
+        sb.read_games(saved(data))
+    assert len(sb.read_games(saved(data), title="ages")) == 59
+    with pytest.raises(sb.InputError, match="cooperative"):
+        sb.read_games(saved(data), title="Hanabi")
+    with pytest.raises(sb.InputError, match="not a BG Stats export.*lacks 'games'"):
+        sb.read_games(saved({"plays": []}))
+
+
+def page(frame, extra=""):
+    """P0 to P2 are members, and the rest are guests."""
+    plays = ""
+    for game, rows in frame.groupby("game"):
+        seats = "".join(
+            f'<player username="{r.player * (r.player < "P3")}" userid="{(int(r.player[1:]) + 1) * (r.player < "P3")}" '
+            f'name="{r.player}" color={quoteattr(r.leader)} score="{r.score}" new="0" win="{int(r.won)}"/>'
+            for r in rows.itertuples()
+        )
+        plays += f'<play id="{game}" date="{rows["date"].iloc[0]}" quantity="1" {extra}><item name="Ages" objectid="1"/><players>{seats}</players></play>'
+    return f'<?xml version="1.0" encoding="utf-8"?><plays>{plays}</plays>'
+
+
+def test_boardgamegeek_pages_that_overlap(tmp_path):
+    (tmp_path / "1.xml").write_text(page(CLEAN[CLEAN["game"] <= 31]))
+    (tmp_path / "2.xml").write_text(page(CLEAN[CLEAN["game"] >= 30]))
+    for n, flag in enumerate(["incomplete", "nowinstats"], 3):
+        (tmp_path / f"{n}.xml").write_text(
+            page(CLEAN[CLEAN["game"] == 1].assign(game=100 * n), f'{flag}="1"')
+        )
+    same(values(tmp_path, "color"), "leader", score="score")
+    said = " ".join(sb.read_games(sorted(tmp_path.iterdir())).notes)
+    assert "2 plays listed twice" in said and "incomplete" in said and "win statistics" in said
+
+
+def test_boardgamegeek_where_the_lowest_score_wins(tmp_path):
+    (tmp_path / "1.xml").write_text(page(CLEAN.assign(score=50 - CLEAN["score"])))
+    same(values(tmp_path / "1.xml", "color"), "leader", score="score")
+
+
+@pytest.mark.parametrize(
+    ("xml", "message"),
+    [
+        ('<?xml version="1.0"?><!DOCTYPE plays [<!ENTITY a "b">]><plays>&a;</plays>', "entities"),
+        ("<plays><play>", "not well-formed"),
+        ("<plays></plays>", "no plays"),
+    ],
+)
+def test_bad_xml(tmp_path, xml, message):
+    (tmp_path / "plays.xml").write_text(xml)
+    with pytest.raises(sb.InputError, match=message):
+        sb.read_games(tmp_path / "plays.xml")

@@ -1,0 +1,92 @@
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import ROOT
+from scipy.special import expit
+
+import skillbias as sb
+from skillbias import simulate
+from skillbias.simulate.trials import trials
+from skillbias.simulate.truth import swap_value
+
+
+def test_the_toy_model_has_eq_12s_bias_and_c_as_its_truth():
+    c, lambdas = np.array([0.02, 0.2, 0.2]), np.full(3, 0.1)
+    games, truth = simulate.toy_model(c, lambdas, games=100_000, players=50)
+    np.testing.assert_allclose(truth, c)
+    row = sb.move_values(games).iloc[0]
+    assert row.naive == pytest.approx(0.02 + 8 * 0.1 * 0.04, abs=3 * row.se)
+    assert (row.paper, row.value) == pytest.approx((0.02, 0.02), abs=3 * row.se)
+
+
+def test_the_toy_model_refuses_impossible_chances():
+    with pytest.raises(ValueError, match="outside 0 to 1"):
+        simulate.toy_model(np.array([0.1]), np.array([1.0]))
+
+
+@pytest.mark.parametrize(("pi_inside", "inside"), [(False, 1), (True, np.pi)])
+def test_eq_23_both_ways(pi_inside, inside):
+    w = np.array([[0.2], [-0.2]])
+    games = simulate.arctan_game(w, np.array([0.01]), games=40_000, pi_inside=pi_inside).games
+    took = games.made.toarray()[games.rows["player"] == 0].mean()
+    assert took == pytest.approx(0.5 + np.arctan(inside * 0.4) / np.pi, abs=0.008)
+
+
+def test_swap_value_by_hand():
+    made, strength = np.array([True, False, True, True]), np.array([1.0, 0.0, 5.0, 0.0])
+    pairs = np.array([0, 2]), np.array([1, 3])  # the second pair chose alike
+    assert swap_value(pairs, made, strength, 0.2, expit) == pytest.approx(
+        (expit(1) - expit(0.6)) / 2
+    )
+
+
+def test_among_students_both_corrections_beat_p_cond_over_many_seeds():
+    def classroom(seed):
+        w = simulate.students(np.linspace(0, 3, 10), seed=seed)
+        return simulate.arctan_game(w, np.full(30, 0.01), games=100_000, pi_inside=True, seed=seed)
+
+    table = trials(classroom, range(10))
+    error = (
+        table[["naive", "paper", "value"]]
+        .sub(table["truth"], axis=0)
+        .pow(2)
+        .groupby(table["seed"])
+        .mean()
+    )
+    assert (error["paper"] < error["naive"]).all() and (error["value"] < error["naive"]).all()
+
+
+def test_streaks_keep_a_choice_for_five_games():
+    games = simulate.population(10, 2000, streak=5).games
+    changes = np.flatnonzero(np.diff(games.made.toarray()[games.player == 0], axis=0).any(axis=1))
+    assert len(changes) > 3 and len(set(changes % 5)) == 1
+
+
+@pytest.fixture(scope="module")
+def league():
+    return simulate.league(4000, 300)
+
+
+def test_the_league_keeps_the_games_rules(league):
+    players, plays = league.records.players, league.records.plays()
+    size = players.groupby("game").size()
+    assert set(size) == {2, 3, 4} and plays["card"].nunique() == 88
+    single = plays[plays["type"].isin(["leader", "wonder"])]
+    assert not single.duplicated(["game", "card"]).any()
+    assert not single.duplicated(["game", "player", "age", "type"]).any()
+    assert (plays.groupby(["game", "card"]).size().groupby("game").max() < size).all()
+    assert 0 < players["resigned"].mean() < 0.1
+    assert np.isnan(league.records.aspects[players["resigned"], 15:]).all()
+
+
+def test_the_leagues_table_reads_back_as_the_same_games(league):
+    direct = sb.move_values(league.games).set_index("move")["value"].drop("No leader")
+    read = sb.move_values(sb.read_games(league.records.table().drop(columns="date"), moves="cards"))
+    np.testing.assert_allclose(read["value"], direct[read["move"]], atol=1e-9)
+
+
+def test_the_example_club_is_what_its_script_makes():
+    from make_example import club
+
+    assert club().to_csv(index=False) == (ROOT / "data/simulated-club.csv").read_text()
+    assert len(pd.read_csv(ROOT / "data/simulated-club.csv")["game"].unique()) == 300

@@ -1,0 +1,59 @@
+"""The wheel works outside the checkout, with nothing but what it says that it needs."""
+
+import importlib.metadata
+import subprocess
+import sys
+import venv
+import zipfile
+
+from helpers import ROOT
+from journals import invented_game, write
+from packaging.requirements import Requirement
+
+
+def needs(requirements, found):
+    """Every distribution that these requirements pull in."""
+    for requirement in map(Requirement, requirements or []):
+        wanted = not requirement.marker or requirement.marker.evaluate({"extra": ""})
+        if wanted and requirement.name not in found:
+            found[requirement.name] = importlib.metadata.distribution(requirement.name)
+            needs(found[requirement.name].requires, found)
+    return found
+
+
+def test_the_wheel(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, ROOT],
+        check=True,
+        capture_output=True,
+    )
+    venv.create(tmp_path / "env", symlinks=True)
+    [packages] = (tmp_path / "env").glob("lib/python3.*/site-packages")
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(packages)
+    [wheel] = importlib.metadata.distributions(path=[str(packages)])
+    assert [entry.value for entry in wheel.entry_points] == ["skillbias.cli:main"]
+
+    # Linking in the declared dependencies, and no others, needs no network.
+    pulled = needs(wheel.requires, {})
+    assert not [
+        name
+        for name in pulled
+        if name.startswith(("jupyter", "ipy", "nb", "papermill", "trueskill"))
+    ]
+    for distribution in pulled.values():
+        for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
+            if not (packages / top).exists():
+                (packages / top).symlink_to(distribution.locate_file(top))
+
+    def skillbias(*arguments):
+        command = [tmp_path / "env/bin/python", "-I", "-m", "skillbias", *arguments]
+        return subprocess.check_output(command, cwd=tmp_path, text=True)
+
+    (tmp_path / "journals").mkdir()
+    for seed in range(30):
+        write(tmp_path / f"journals/{seed}.csv", invented_game(seed))
+    (tmp_path / "table.csv").write_text(skillbias("tta", "table", "journals"))
+    assert "Pyramids" in skillbias(
+        "values", "table.csv", "--moves", "cards", "--plot", "values.png"
+    )
+    assert (tmp_path / "values.png").exists()

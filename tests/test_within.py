@@ -1,0 +1,97 @@
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import dense_fit, league, pairs_of, values
+
+import skillbias as sb
+from skillbias import solver
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("thin", [0, solver.THIN], ids=["diagonal", "factorised"])
+def test_value_is_least_squares_on_the_pairs(seed, thin, monkeypatch):
+    monkeypatch.setattr(solver, "THIN", thin)
+    frame = league(seed, players=8 + 15 * seed)
+    table = sb.move_values(sb.read_games(frame, moves=["rush", "leader"]), fixed_skill=True)
+    moves = pd.get_dummies(frame["leader"]).assign(rush=frame["rush"])
+    for row in table.itertuples():
+        players = pd.get_dummies(frame["player"])
+        assert row.value == pytest.approx(dense_fit(frame, moves[row.move], players), abs=1e-8)
+        assert row.naive == pytest.approx(dense_fit(frame, moves[row.move]), abs=1e-12)
+
+
+def test_controls_may_be_categories_quantities_or_other_moves():
+    frame = league(1)
+    frame["age"] = np.random.default_rng(0).normal(1000, 5, len(frame)) + frame["rush"]
+    games = sb.read_games(frame, moves=["rush", "leader"])
+    table = sb.move_values(games, ["seat", "age", "leader", "date"], fixed_skill=True)
+    controls = pd.get_dummies(frame["seat"]), frame["age"], pd.get_dummies(frame["leader"])
+    players = pd.get_dummies(frame["player"])
+    assert table["value"][0] == pytest.approx(
+        dense_fit(frame, frame["rush"], players, *controls), abs=1e-8
+    )
+    assert table["naive"][0] == pytest.approx(dense_fit(frame, frame["rush"], *controls), abs=1e-8)
+    assert table[["paper", "p_cond", "p_skill", "epsilon"]].isna().all(axis=None)
+    assert table["note"][1:].str.contains("cannot be estimated.*controls").all()
+
+
+def test_drift_gives_a_new_skill_after_16_48_and_112_games():
+    frame = league(2, games=400).sort_values(["date", "game"], ignore_index=True)
+    period = np.searchsorted([16, 48, 112, 240], frame.groupby("player").cumcount(), "right")
+    skills = pd.get_dummies(frame["player"] + period.astype(str))
+    assert values(frame, "rush")["value"][0] == pytest.approx(
+        dense_fit(frame, frame["rush"], skills), abs=1e-8
+    )
+
+
+def test_standard_error_is_the_larger_of_two_plain_sandwiches():
+    frame = league(3, games=300, players=12).drop(columns="date")
+    frame["rush"] = (frame.groupby("player").cumcount() // 10) % 2
+    frame["score"] += 3 * np.sin(
+        frame.groupby("player").cumcount() // 10 + frame["player"].str[1:].astype(int)
+    )
+    a, b, y = pairs_of(frame)
+    players = pd.get_dummies(frame["player"]).to_numpy(float)
+    gaps, d = players[a] - players[b], frame["rush"].to_numpy()[a] - frame["rush"].to_numpy()[b]
+    d, y = (v - gaps @ np.linalg.lstsq(gaps, v)[0] for v in (d, y - 0.5))
+    scores = np.bincount(frame["game"][a] - 1, d * (y - d * (d @ y) / (d @ d)))
+    block = frame["player"] + "/" + (frame.groupby("player").cumcount() // 20).astype(str)
+    member = pd.crosstab(frame["game"], block).to_numpy()
+    dyadic = scores @ (member @ member.T > 0) @ scores
+    assert dyadic > 1.2 * scores @ scores
+    assert values(frame, "rush")["se"][0] == pytest.approx(np.sqrt(dyadic) / (d @ d), rel=1e-5)
+
+
+def chain(players, repeats=6):
+    rng = np.random.default_rng(0)
+    first = np.repeat(np.arange(players - 1), repeats)
+    frame = pd.DataFrame({"game": np.repeat(np.arange(len(first)), 2)})
+    frame["player"] = np.column_stack([first, first + 1]).ravel()
+    frame["move"] = rng.integers(2, size=len(frame))
+    return frame.assign(score=frame["move"] + frame["player"] + rng.normal(size=len(frame)))
+
+
+def test_a_long_chain_has_the_closed_form_answer():
+    """On a chain each link's gap in skill is free, so the fit is a regression within links."""
+    frame = chain(20_000)
+    d = (frame["move"][::2].to_numpy() - frame["move"][1::2].to_numpy()).reshape(-1, 6)
+    y = (frame["score"][::2].to_numpy() > frame["score"][1::2].to_numpy()).reshape(-1, 6)
+    d = d - d.mean(axis=1, keepdims=True)
+    assert values(frame, "move")["value"][0] == pytest.approx(
+        (d * y).sum() / (d * d).sum(), abs=1e-8
+    )
+
+
+def test_a_solver_that_has_not_converged_says_so(monkeypatch):
+    monkeypatch.setattr(solver, "THIN", 0)
+    monkeypatch.setattr(solver, "MAX_STEPS", 20)
+    with pytest.warns(sb.SkillBiasWarning, match="did not converge"):
+        table = values(chain(500), "move")
+    assert np.isnan(table["value"][0]) and "did not converge" in table["note"][0]
+
+
+def test_an_unbroken_run_of_wins_is_not_a_certainty():
+    rows = [(g, p, int(g % 2 == p), int(g % 2 == p)) for g in range(12) for p in (0, 1)]
+    table = values(pd.DataFrame(rows, columns=["game", "player", "score", "move"]), "move")
+    assert table["value"][0] == pytest.approx(0.5)
+    assert table["low"][0] < 0.26  # Wilson's bound for 12 wins of 12 is 0.757
