@@ -13,7 +13,7 @@ from scipy.special import expit
 from scorecard import Scorecard
 
 import skillbias as sb
-from skillbias import simulate, values
+from skillbias import preference, simulate, values
 from skillbias.notebook import data_folder
 from skillbias.read.rftg import server_table
 from skillbias.simulate.leagues import BIG_LATE
@@ -53,7 +53,8 @@ def populations(card):
 
 def false_preferences(runs, **options):
     """How often a 95% interval shows a preference for moves that skill has no part in choosing."""
-    table = run(runs, lambdas=np.zeros(20), **options)
+    sites = (simulate.population(lambdas=np.zeros(20), seed=s, **options) for s in range(runs))
+    table = pd.concat(preference.fit(site.games) for site in sites)
     return (table["preference"].abs() > 1.96 * table["preference_se"]).mean()
 
 
@@ -63,8 +64,8 @@ def preferences(card):
         "a habit unrelated to skill": {"effects": np.zeros(20)},
     }
     for name, options in cases.items():
-        rate = false_preferences(100, **options)
-        card.check(name, f"a preference in {rate:.1%} of 2,000 trials", "7%", rate <= 0.07)
+        rate = false_preferences(400, **options)
+        card.check(name, f"a preference in {rate:.1%} of 8,000 trials", "7%", rate <= 0.07)
 
 
 def rare_moves(moves, real, games, players, seed):

@@ -121,7 +121,9 @@ def scale(card):
 
 
 def many_moves(card):
-    _, memory, took, _ = child(sys.executable, __file__, "--fit", *"80000 3000 2 3000 20".split())
+    _, memory, took, _ = child(
+        sys.executable, __file__, "--fit", *["80000", "3000", "2", "3000", "20"]
+    )
     measured, met = f"{float(took):.0f} s, {memory:.2f} GB", float(took) < 60 and memory < 2
     card.check("80,000 games, 3,000 moves", measured, "60 s, 2 GB", met)
 

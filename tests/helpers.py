@@ -49,7 +49,7 @@ def pairs_of(frame):
 
 
 def dense_fit(frame, move, *effects):
-    """Least squares on the pairs themselves. Each effect is a table with a row for each of `frame`."""
+    """Least squares on the pairs themselves. Each effect has a row for each of `frame`."""
     a, b, y = pairs_of(frame)
     design = np.column_stack([move, *effects]).astype(float)
     return np.linalg.lstsq(design[a] - design[b], y - 0.5, rcond=1e-10)[0][0]

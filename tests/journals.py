@@ -97,7 +97,8 @@ class Site:
         if query["cnt"] == "14":
             ids = list(self.games)[5 * number - 5 : 5 * number] if form["idJeu"] == "10" else []
             rows = "".join(
-                f'<tr><td rowspan="2">{id}</td>{"<td>x</td>" * 11}</tr><tr><td>77</td><td>Bo</td></tr>'
+                f'<tr><td rowspan="2">{id}</td>{"<td>x</td>" * 11}</tr>'
+                "<tr><td>77</td><td>Bo</td></tr>"
                 for id in ids
             )
             return f'deconnexion<table class="tableau2"><tr>{"<td>Id</td>" * 12}</tr>{rows}</table>'
@@ -147,4 +148,5 @@ LOGIN = '<form><input name="identifiant"><input name="mot_de_passe"></form>'
 def entry_html(row):
     title, body, _ = map(html.escape, row[4].split("#"))
     cells = "".join(f"<td><p>{cell.replace(' ', '&nbsp;')}</p></td>" for cell in row[:4])
-    return f'<tr>{cells}<td><p class="titre3">{title}</p><p class="texte">{body.replace(" (now", "<br />(now")}</p></td></tr>'
+    body = body.replace(" (now", "<br />(now")
+    return f'<tr>{cells}<td><p class="titre3">{title}</p><p class="texte">{body}</p></td></tr>'

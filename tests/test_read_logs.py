@@ -62,6 +62,15 @@ def test_bgstats_scores_sums_and_two_players_of_one_name(saved):
     same(values(saved(export(lambda score: f"{score - 3}+3")), "role"), "cards", score="score")
 
 
+@pytest.mark.parametrize("rank", ["0", "n/a", None])
+def test_bgstats_ranks_that_are_no_rank(saved, rank):
+    data = export()
+    for play in data["plays"]:
+        for seat in play["playerScores"]:
+            seat["rank"] = rank
+    same(values(saved(data), "role"), "cards", score="score")
+
+
 def test_bgstats_lowest_wins(saved):
     data = export(lambda score: str(50 - score))
     data["games"][0]["highestWins"] = False
@@ -117,11 +126,14 @@ def page(frame, extra=""):
     plays = ""
     for game, rows in frame.groupby("game"):
         seats = "".join(
-            f'<player username="{r.player * (r.player < "P3")}" userid="{(int(r.player[1:]) + 1) * (r.player < "P3")}" '
-            f'name="{r.player}" color={quoteattr(r.leader)} score="{r.score}" new="0" win="{int(r.won)}"/>'
+            f'<player username="{r.player * (r.player < "P3")}" '
+            f'userid="{(int(r.player[1:]) + 1) * (r.player < "P3")}" '
+            f'name="{r.player}" color={quoteattr(r.leader)} score="{r.score}" '
+            f'new="0" win="{int(r.won)}"/>'
             for r in rows.itertuples()
         )
-        plays += f'<play id="{game}" date="{rows["date"].iloc[0]}" quantity="1" {extra}><item name="Ages" objectid="1"/><players>{seats}</players></play>'
+        plays += f'<play id="{game}" date="{rows["date"].iloc[0]}" quantity="1" {extra}>'
+        plays += f'<item name="Ages" objectid="1"/><players>{seats}</players></play>'
     return f'<?xml version="1.0" encoding="utf-8"?><plays>{plays}</plays>'
 
 

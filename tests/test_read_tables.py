@@ -135,6 +135,7 @@ def test_spellings_are_merged_with_a_note():
     messy.loc[::3, "player"] = messy["player"].str.lower() + " "
     messy.loc[1::5, "player"] = messy["player"].map(lambda name: unicodedata.normalize("NFD", name))
     messy.loc[::4, ["leader", "cards"]] = messy[["leader", "cards"]].map(str.upper)
+    messy.loc[1::8, "leader"] = messy["leader"].replace({"Homer": "Ｈｏｍｅｒ", "Moses": "Moses."})
     same(messy)
     said = notes(messy, moves="leader")
     assert "one player" in said and "'MOSES'" in said

@@ -102,7 +102,8 @@ EVENT = "Orange plays event#Current event: A / Development of {} #"
         ),
         (
             [
-                "Orange plays Raid against Purple#It costs 9 military actions or fewer. Orange uses 2 military action #"
+                "Orange plays Raid against Purple#It costs 9 military actions or fewer. "
+                "Orange uses 2 military action #"
             ],
             [0, 2],
         ),
@@ -164,12 +165,14 @@ def test_rounds_are_counted_and_the_repeated_last_turn_is_dropped(tmp_path):
 
 OLD_TURN = (
     "Orange",
-    "End turn#Orange scores: 2 food - consumption: 1 (now 2) 6 resources - corruption: 2 (now 8) 3 culture (now -1) 4 science (now 1) #",
+    "End turn#Orange scores: 2 food - consumption: 1 (now 2) "
+    "6 resources - corruption: 2 (now 8) 3 culture (now -1) 4 science (now 1) #",
 )
 
 
 def test_a_folder_reports_what_it_cannot_use_and_goes_on(tmp_path):
-    places = "WINNER IS BO AS GREEN (50 PTS) WINNER IS AL VAN AS GREY (50 PTS) 3rd is Zoé le 2nd as Purple (-3 pts) 4th is Cy as Orange (resigned)"
+    places = "WINNER IS BO AS GREEN (50 PTS) WINNER IS AL VAN AS GREY (50 PTS) "
+    places += "3rd is Zoé le 2nd as Purple (-3 pts) 4th is Cy as Orange (resigned)"
     write(
         tmp_path / "1.csv",
         [START, ("Orange", "Orange elects Homer##"), end_turn("Orange"), ending()],

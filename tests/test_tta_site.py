@@ -122,7 +122,13 @@ def test_pace_back_off_and_retry_after(site, fetch, monkeypatch):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interruption_leaves_no_half_journal(site, fetch, whole, tmp_path, how):
     reached, stopped = threading.Event(), threading.Event()
-    site.faults[6] = lambda: (reached.set(), stopped.wait(30)) and {}
+
+    def stall():
+        reached.set()
+        stopped.wait(30)
+        return {}
+
+    site.faults[6] = stall
     command = [
         sys.executable,
         "-m",

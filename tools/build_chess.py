@@ -18,7 +18,8 @@ from typing import NamedTuple
 CHECKSUM = "d673ffa6986a3beca27cc23ef126ea0a73f1098762e3ccd00f791c096f2bfb48"
 COLUMNS = ["game", "year", "player", "colour", "score", "opening", "castled", "eco", "elo"]
 WHITE_SCORES = {"1-0": 1, "0-1": 0, "1/2-1/2": 0.5}
-PARTICLES = set("van der den de del von la le da di el al ten san o mc".split())
+PARTICLES = {"van", "der", "den", "de", "del", "von", "la", "le"}
+PARTICLES |= {"da", "di", "el", "al", "ten", "san", "o", "mc"}
 NOT_A_PERSON = re.compile(r"&|/|\b(comp(uter)?|allies|team|amateur|nn|n\.n)\b", re.I)
 MOVE = re.compile(r"O-O(?:-O)?|[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?")
 
@@ -71,7 +72,7 @@ def played_games(book: str, dropped: Counter[str]) -> Iterator[Game]:
 
 def distinct_games(games: list[Game], dropped: Counter[str]) -> Iterator[Game]:
     """Give a bare surname its initial, where only one is possible, and drop repeated games."""
-    initials = defaultdict(set)
+    initials: dict[str, set[str]] = defaultdict(set)
     for game in games:
         for surname, initial in game.players:
             initials[surname].update(initial)

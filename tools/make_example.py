@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-PLAYERS = "Ada Ben Cleo Dev Eli Fay Gus Hana Ivo Jo Kit Lena".split()
+PLAYERS = ["Ada", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jo", "Kit", "Lena"]
 # What each faction adds to the log-odds of beating an opponent, and how the strong like it.
 FACTIONS = {
     "Merchants": (0, 1),
@@ -26,7 +26,7 @@ def club(games: int = 300, seed: int = 0) -> pd.DataFrame:
         for seat, player in enumerate(
             rng.choice(len(PLAYERS), rng.integers(3, 5), replace=False), 1
         ):
-            faction = max(left, key=lambda name: left[name][1] * skill[player] + rng.gumbel())  # noqa: B023
+            faction = max(left, key=lambda name: left[name][1] * skill[player] + rng.gumbel())
             strength = 0.8 * skill[player] + left.pop(faction)[0] + rng.gumbel()
             rows.append((game + 1, date, PLAYERS[player], seat, faction, round(60 + 10 * strength)))
     return pd.DataFrame(rows, columns=["game", "date", "player", "seat", "faction", "score"])

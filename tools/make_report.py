@@ -16,7 +16,20 @@ from skillbias import cli
 from skillbias.errors import InputError, find
 
 SEVERAL = ["MOVES", "CONTROL", "WHERE"]
-SINGLE = "SCORE RANK WON GAME PLAYER ORDER SEPARATOR DATE_ORDER TITLE SHEET MIN_GAMES WIN_CHANCES".split()
+SINGLE = [
+    "SCORE",
+    "RANK",
+    "WON",
+    "GAME",
+    "PLAYER",
+    "ORDER",
+    "SEPARATOR",
+    "DATE_ORDER",
+    "TITLE",
+    "SHEET",
+    "MIN_GAMES",
+    "WIN_CHANCES",
+]
 VARIABLES = ["GAMES", "OUT", *SEVERAL, *SINGLE, "FIXED_SKILL", "ARGS"]
 
 
@@ -55,7 +68,7 @@ def report(assignments: list[str]) -> Path:
             if error.ename != "InputError":
                 raise
             raise InputError(
-                f"{error.evalue}\n(With make, write a flag in capitals: --date-order X is DATE_ORDER=X.)"
+                f"{error.evalue}\n(With make, flags are in capitals: --score X is SCORE=X.)"
             ) from None
     body = render.notebook(done.cells, with_code=False)
     output.write_text(render.page(f"What the moves are worth: {files[0].name}", body), "utf-8")

@@ -16,7 +16,10 @@ from pygments.lexers import PythonLexer
 
 ASSETS = Path(__file__).with_name("page")
 # Nothing may load from elsewhere, whatever a page holds.
-POLICY = "default-src 'none'; img-src 'self' file: data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+POLICY = (
+    "default-src 'none'; img-src 'self' file: data:; "
+    "style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+)
 
 
 def _equation(latex: str, options: dict[str, Any]) -> str:
@@ -40,7 +43,7 @@ def markdown(text: str) -> str:
 
 
 def notebook(cells: list[Any], with_code: bool) -> str:
-    """Without code, cells tagged `notebook-only` are left out too."""
+    """Without code, printed text and cells tagged `notebook-only` are left out too."""
     parts = []
     for cell in cells:
         if not with_code and "notebook-only" in cell.metadata.get("tags", []):
@@ -50,14 +53,15 @@ def notebook(cells: list[Any], with_code: bool) -> str:
             continue
         if with_code:
             parts.append(highlight(cell.source, PythonLexer(), HtmlFormatter(style="friendly")))
-        parts += map(_output, cell.outputs)
+        parts += [_output(o) for o in cell.outputs if with_code or o.output_type != "stream"]
     return "\n".join(parts)
 
 
 def _output(output: Any) -> str:
     data = output.get("data", {"text/plain": output.get("text", "")})
     if "image/png" in data:
-        return f'<p><img alt="A chart, described in the text" src="data:image/png;base64,{data["image/png"]}"></p>'
+        source = f"data:image/png;base64,{data['image/png']}"
+        return f'<p><img alt="A chart, described in the text" src="{source}"></p>'
     if "text/html" in data:
         return data["text/html"]
     if "text/markdown" in data:

@@ -50,7 +50,7 @@ def placebo_check(
 
 
 def plant(trait: np.ndarray, placebos: int, rng: np.random.Generator) -> np.ndarray:
-    """Rows x placebos, each made with chance logistic(z - 0.7) where z is the standardised trait."""
+    """Rows x placebos, each made with chance logistic(z - 0.7) for the standardised trait z."""
     chance = special.expit(preference.standardise(trait) - 0.7)
     return np.column_stack([rng.random(len(chance)) < chance for _ in range(placebos)])
 

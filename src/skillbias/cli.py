@@ -10,15 +10,28 @@ from typing import Any
 
 from skillbias.errors import InputError, SkillBiasWarning
 
-READING = "moves score rank won game player order where separator date_order title sheet".split()
-FITTING = "controls fixed_skill min_games win_chances".split()
+READING = [
+    "moves",
+    "score",
+    "rank",
+    "won",
+    "game",
+    "player",
+    "order",
+    "where",
+    "separator",
+    "date_order",
+    "title",
+    "sheet",
+]
+FITTING = ["controls", "fixed_skill", "min_games", "win_chances"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
     with warnings.catch_warnings():
         warnings.simplefilter("always", SkillBiasWarning)
-        warnings.showwarning = lambda message, *_: print(f"Note: {message}", file=sys.stderr)  # type: ignore[assignment]
+        warnings.showwarning = lambda message, *_: print(f"Note: {message}", file=sys.stderr)
         try:
             arguments.run(arguments)
             sys.stdout.flush()
@@ -55,7 +68,7 @@ def parser() -> argparse.ArgumentParser:
     fetch = steps.add_parser(
         "fetch",
         help="save finished games' journals in a folder",
-        epilog="Asks for your account, unless BGO_USER and BGO_PASSWORD are set. Run it again to resume.",
+        epilog="Asks you to log in, unless BGO_USER and BGO_PASSWORD are set. Run again to resume.",
     )
     fetch.set_defaults(run=_fetch)
     fetch.add_argument("folder", metavar="DIR", type=Path)
@@ -72,19 +85,30 @@ def parser() -> argparse.ArgumentParser:
 
 def add_game_arguments(command: argparse.ArgumentParser) -> None:
     """The arguments that `skillbias values` and `make report` share."""
-    several: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "COL"}
+    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
     command.add_argument("file", metavar="FILE", nargs="+", help="a spreadsheet, or a log of plays")
     add = command.add_argument_group("columns").add_argument
-    add("--moves", **several, help="what each player chose; leave out to see which could serve")
+    add(
+        "--moves",
+        **several,
+        metavar="COL",
+        help="what each player chose; leave out to see which could serve",
+    )
     add("--score", metavar="COL", help="the result, where higher wins")
     add("--rank", metavar="COL", help="the result, where lower wins")
     add("--won", metavar="COL", help="the result, as yes/no or win/loss/draw")
     add("--game", metavar="COL", help="the game's id (game)")
     add("--player", metavar="COL", help="the player's name (player)")
-    add("--control", **several, dest="controls", help="something to allow for, such as the seat")
+    add(
+        "--control",
+        **several,
+        metavar="COL",
+        dest="controls",
+        help="something to allow for, such as the seat",
+    )
     add("--order", metavar="COL", help="when each game was played, so that skill may drift (date)")
     add = command.add_argument_group("reading").add_argument
-    add("--where", **several | {"metavar": "COL=VALUE"}, help="keep only games with such a row")
+    add("--where", **several, metavar="COL=VALUE", help="keep only games with such a row")
     add("--separator", metavar="MARK", help="what stands between several moves in a cell (|)")
     add("--date-order", choices=["day-first", "month-first"], help="where dates cannot tell")
     add("--title", help="the game to take from a BG Stats or BoardGameGeek file")

@@ -5,6 +5,9 @@ import unicodedata
 import warnings
 from collections.abc import Iterable
 
+# Full-width letters and curly apostrophes, which some keyboards type unasked.
+PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {ord("’"): ord("'")}
+
 
 class InputError(ValueError):
     """The input cannot be used. The message names the cause and the remedy."""
@@ -39,7 +42,7 @@ def as_list(names: Iterable[str] | str | None) -> list[str]:
 
 def fold(name: object) -> str:
     """The form in which names are compared: no case, no stray spaces, accents composed."""
-    return " ".join(unicodedata.normalize("NFC", str(name)).casefold().split())
+    return " ".join(unicodedata.normalize("NFC", str(name)).translate(PLAIN).casefold().split())
 
 
 def find(name: str, choices: Iterable[str], kind: str = "column", remedy: str = "") -> str:

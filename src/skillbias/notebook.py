@@ -7,7 +7,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pandas as pd
 
-from skillbias import text
+from skillbias import progress, text
 from skillbias.errors import SkillBiasWarning
 from skillbias.plots import STYLE
 
@@ -33,6 +33,7 @@ def downloaded(name: str) -> Path:
 def begin() -> None:
     """Set the style, and print our own warnings as plain notes, for they are part of the result."""
     plt.style.use(STYLE)
+    progress.DELAY = 60  # a notebook stores what it prints, so a bar is for long waits only
     pd.set_option("display.max_rows", 100, "display.max_colwidth", 120, "display.width", 160)
     usual = warnings.showwarning
 
@@ -70,7 +71,7 @@ def show(table: pd.DataFrame, points: str = "", margins: str = "", digits: int =
 
 
 def save(name: str, numbers: pd.DataFrame, folder: str = "") -> None:
-    """Show the current figure, and write it to figures/ beside a CSV of the numbers that it draws."""
+    """Show the current figure, and write it to figures/ beside a CSV of its numbers."""
     home = project() / (os.environ.get("SKILLBIAS_FIGURES") or "figures") / folder
     home.mkdir(parents=True, exist_ok=True)
     plt.savefig(home / f"{name}.png", metadata={"Software": None})

@@ -8,6 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
 
 from skillbias.errors import InputError
 
@@ -86,8 +87,8 @@ def plot_verdicts(table: pd.DataFrame, ax: Axes | None = None, named: int = 14) 
         for verdict, (colour, marker) in VERDICTS.items():
             moves = table[table["verdict"] == verdict]
             if len(moves):
-                look = {"color": colour, "marker": marker, "label": f"{verdict} ({len(moves):,})"}
-                ax.plot(100 * moves["preference"], 100 * moves["value"], ls="", **look)
+                x, y = 100 * moves["preference"], 100 * moves["value"]
+                ax.plot(x, y, marker, color=colour, label=f"{verdict} ({len(moves):,})")
         ax.set_xlabel("Preference: how much more often stronger players make the move (points)")
         ax.set_ylabel("Value (points of win chance)")
         ax.margins(0.14)
@@ -103,7 +104,8 @@ def plot_verdicts(table: pd.DataFrame, ax: Axes | None = None, named: int = 14) 
 def name_points(ax: Axes, x: pd.Series, y: pd.Series, names: list[str], most: int) -> None:
     """Write names beside points, the first first, passing over any for which there is no room."""
     ax.figure.canvas.draw()
-    frame, taken = ax.get_window_extent(), []
+    frame = ax.get_window_extent()
+    taken: list[Bbox] = []
     markers = [line.get_xydata() for line in ax.lines if line.get_linestyle() == "None"]
     dots = ax.transData.transform(np.vstack(markers))
     places = [(side, (dx, dy)) for dy in (-3, 5, -11) for side, dx in (("left", 6), ("right", -6))]

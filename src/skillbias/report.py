@@ -32,7 +32,8 @@ def findings(table: pd.DataFrame) -> list[str]:
     lean = np.sign(known["gap"]) * known["preference"] / known["preference_se"]
     biased = known[(known["gap"].abs() >= 0.01) & (lean >= max(2, np.sqrt(2 * np.log(len(known)))))]
     sentences = [
-        f"{move.name} looks {100 * abs(move.gap):.1f} points {'better' if move.gap > 0 else 'worse'} "
+        f"{move.name} looks {100 * abs(move.gap):.1f} points "
+        f"{'better' if move.gap > 0 else 'worse'} "
         f"than it is, because {'stronger' if move.gap > 0 else 'weaker'} players choose it: "
         f"{points(move.naive)} by the usual win rate, {points(move.value)} with skill removed."
         for move in _largest(biased, biased["gap"].abs() / biased["se"])

@@ -22,7 +22,7 @@ def points(fraction: float, digits: int = 1) -> str:
 
 
 def readable(table: pd.DataFrame, digits: int = 1) -> pd.DataFrame:
-    """The main columns of `move_values`, as text in points. Columns that are all blank are left out."""
+    """The main columns of `move_values`, as text in points. Blank columns are left out."""
     shown = table[["group", "move"] if table["group"].nunique() > 1 else ["move"]].copy()
     shown["games"] = table["games"].map("{:,}".format)
     for column in ("naive", "paper", "value", "low", "high", "preference"):
@@ -52,7 +52,7 @@ def screen(table: pd.DataFrame) -> str:
             "naive": "the usual win rate with the move, less 50 (allowing for any controls)",
             "paper": "the same, corrected for skill by the paper's formula",
             "value": "what the move itself is worth, with the players' skill removed",
-            "preference": "how much more often a stronger player makes it (one standard deviation up)",
+            "preference": "how much more often a player one standard deviation stronger makes it",
         }
         lines = [(k, v) for k, v in key.items() if k in shown]
         lines += [(k, v) for k, v in MEANINGS.items() if k in set(shown["verdict"])]

@@ -146,13 +146,13 @@ def _only(games: Games, moves: np.ndarray) -> Games:
 def _variation(games: Games) -> pd.DataFrame:
     """For each move, the games in which players differed, and whether any player ever did."""
 
-    def mixed(labels: np.ndarray) -> list[int]:
+    def mixed(labels: np.ndarray) -> np.ndarray:
         sizes, made = np.bincount(labels), games.made
         rows = np.split(made.indices, made.indptr[1:-1])
         makers = (np.bincount(labels[move], minlength=len(sizes)) for move in rows)
-        return [np.count_nonzero((0 < found) & (found < sizes)) for found in makers]
+        return np.array([np.count_nonzero((found > 0) & (found < sizes)) for found in makers])
 
-    return pd.DataFrame({"games": mixed(games.game), "varies": np.array(mixed(games.player)) > 0})
+    return pd.DataFrame({"games": mixed(games.game), "varies": mixed(games.player) > 0})
 
 
 def require_repeat_players(games: Games) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from skillbias.errors import InputError
 from skillbias.read import plays
+from skillbias.read.results import score_or_nan
 from skillbias.read.sheet import Sheet
 
 
@@ -49,7 +50,7 @@ def _read(export: dict[str, Any], title: str | None) -> Sheet:
                     else names[who],
                     "won": bool(seat.get("winner")),
                     "score": "" if seat.get("score") is None else str(seat["score"]).strip(),
-                    "place": seat.get("rank") or None,
+                    "place": score_or_nan(str(seat.get("rank"))) or None,
                     "role": (seat.get("role") or "").replace("／", "|"),
                     "seat": seat.get("seatOrder") or "",
                     "start_player": bool(seat.get("startPlayer")),

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from skillbias.errors import InputError
 from skillbias.read import bgg, bgstats, tables
 from skillbias.read.sheet import Sheet
 
-Source = pd.DataFrame | str | PathLike[str] | Sequence[str | PathLike[str]]
+Source: TypeAlias = pd.DataFrame | str | PathLike[str] | Sequence[str | PathLike[str]]
 
 SPLIT = "Split the file, or save only the columns that you need as Parquet."
 

@@ -26,8 +26,9 @@ def as_text(column: pd.Series) -> pd.Series:
 def merge_spellings(
     spellings: pd.Series, uses: np.ndarray, kind: str, notes: list[str]
 ) -> pd.Series:
-    """For each spelling, the commonest one that differs from it only in case, spaces or accents' form."""
-    table = pd.DataFrame({"text": spellings, "key": spellings.map(fold), "uses": uses})
+    """For each spelling, the commonest that is the same name: see `fold`, and a final full stop."""
+    key = spellings.map(fold).str.replace(r"(\w)\.$", r"\1", regex=True)
+    table = pd.DataFrame({"text": spellings, "key": key, "uses": uses})
     totals = table.groupby(["key", "text"], as_index=False)["uses"].sum()
     ranked = totals.sort_values(["uses", "text"], ascending=[False, True])
     usual = ranked.drop_duplicates("key").set_index("key")["text"]

@@ -47,7 +47,7 @@ def server_table(folder: Path, server: str) -> pd.DataFrame:
         for seat in game["player_list"]:
             cards = [SPELLINGS.get(card, card) for card in seat["cards"]]
             # Doomed World can be discarded, and then the tableau starts with another card.
-            start = cards.pop(0) if cards[0] in START_WORLDS else "Doomed World"
+            start = cards[0] if cards[0] in START_WORLDS else "Doomed World"
             rows.append(
                 {
                     "game": number,
@@ -56,7 +56,7 @@ def server_table(folder: Path, server: str) -> pd.DataFrame:
                     "player": seat["name"].casefold(),
                     "score": seat["points"] + (seat["hand"] + seat["goods"]) / 1000,
                     "start_world": start,
-                    "cards": "|".join(cards),
+                    "cards": "|".join(card for card in cards if card != start),
                     "tableau": len(seat["cards"]),
                 }
             )

@@ -21,6 +21,6 @@ class Sheet:
 def bad_cell(column: pd.Series, wrong: pd.Series, problem: str) -> InputError:
     """An error that names the first cell at which `wrong` is true."""
     cells = column[wrong.to_numpy()]
-    others = f" ({len(cells) - 1:,} more like it follow)" if len(cells) > 1 else ""
+    others = f" (and {len(cells) - 1:,} more like it)" if len(cells) > 1 else ""
     shown = "a blank" if pd.isna(cells.iloc[0]) or cells.iloc[0] == "" else repr(str(cells.iloc[0]))
     return InputError(f"Row {cells.index[0]}, column {column.name!r}{others}: {shown} {problem}")

@@ -1,4 +1,4 @@
-"""Tables with one row a game: `player1, player2, winner, move1, move2` or `white, black, result`."""
+"""One row a game: `player1, player2, winner, move1, move2` or `white, black, result`."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import InputError, fold
+from skillbias.errors import InputError, fold, some
 from skillbias.read.names import as_text
 from skillbias.read.results import BLANK, WINS
 from skillbias.read.sheet import Sheet, bad_cell
@@ -40,7 +40,7 @@ def stem(name: str, seats: list[str]) -> tuple[str, str | None]:
 
 
 def lengthen(sheet: Sheet, seats: list[str], has_ids: bool, outcome: str | None) -> None:
-    """Give each player a row, with a `seat` or `colour` column, and `won` if there is an outcome."""
+    """Give each player a row, with a `seat` or `colour` column, and `won` from any outcome."""
     frame = sheet.frame
     by_seat: dict[str | None, dict[str, pd.Series]] = defaultdict(dict)
     for name in frame:
@@ -59,11 +59,15 @@ def lengthen(sheet: Sheet, seats: list[str], has_ids: bool, outcome: str | None)
         sheet.result = "won"
     elif not {"score", "rank", "won"} & set(by_seat[seats[0]]) and len(by_seat[seats[0]]) == 1:
         raise InputError("With one row a game, add a `winner` column, or `score1`, `score2`, ...")
+    own = {name for seat in seats for name in by_seat[seat]} - {"won"}
+    if lacking := [name for name in sorted(own) if any(name not in by_seat[s] for s in seats)]:
+        sheet.notes.append(
+            f"Only some seats have a column for {some(lacking)}: the rest are blank."
+        )
     label = "colour" if seats[0] == "white" else "seat"
     long = pd.concat(pd.DataFrame({**shared, label: seat, **by_seat[seat]}) for seat in seats)
     # An empty seat in a game of fewer players is no loss, unless it has a score or a move.
-    own = [name for name in by_seat[seats[0]] if name != "won"]
-    sheet.frame = long[long[own].fillna("").ne("").any(axis=1)].sort_index(kind="stable")
+    sheet.frame = long[long[list(own)].fillna("").ne("").any(axis=1)].sort_index(kind="stable")
 
 
 def _won(outcome: pd.Series, players: list[pd.Series], seats: list[str]) -> np.ndarray:

@@ -181,7 +181,7 @@ def _pick(
     game = np.arange(len(present))
     for seat in order.T:
         options = liking[game, seat]
-        options[:, :-1][took.any(axis=1)[:, :-1]] = -np.inf
+        options[:, :-1][took[:, :, :-1].any(axis=1)] = -np.inf
         took[game, seat, options.argmax(axis=1)] = True
     return took[present, :-1]
 

@@ -61,7 +61,7 @@ def validate(
     good, groups = np.asarray(good), pd.factorize(np.asarray(groups))[0]
     size = max(1, int(min(rows / len(good), 0.5) * (groups.max() + 1)))
     splits = GroupShuffleSplit(fits, train_size=size, test_size=size, random_state=seed)
-    results = []
+    results: list[tuple[float, float, np.ndarray | None]] = []
     for train, test in splits.split(features, good, groups):
         commoner = good[train].mean() >= 0.5
         baseline = np.mean(good[test] == commoner)

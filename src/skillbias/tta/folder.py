@@ -54,7 +54,7 @@ def read_journals(folder: str | os.PathLike[str], edition: int = 2015) -> Record
 
 
 def _cached(paths: list[Path], edition: int) -> Parsed:
-    """The cache serves while the journals and the parser are unchanged. It may always be deleted."""
+    """The cache serves while the journals and the parser are unchanged. It is safe to delete."""
     here = Path(__file__).parent
     digest = hashlib.sha256(
         b"".join(p.read_bytes() for p in sorted(here.glob("*.*")) if p.is_file())
@@ -87,7 +87,8 @@ def _parse_all(paths: list[Path], edition: int) -> Parsed:
         spread = pool.map if len(batches) > 2 else map
         work = spread(partial(_parse_batch, edition=edition), batches)
         parts = list(bar(work, "Parsing journals", len(batches)))
-    rows, problems = [], defaultdict(list)
+    rows = []
+    problems: dict[str, list[str]] = defaultdict(list)
     for plain, _, _ in parts:
         rows += plain["rows"]
         for what, files in plain["problems"].items():

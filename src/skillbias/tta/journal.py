@@ -85,7 +85,7 @@ def parse(path: Path) -> Journal:
 def _rows(path: Path) -> list[list[str]]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            rows = [row for row in csv.reader(file) if any(row)]
+            rows = [row for row in csv.reader(file) if len(row) > 1 and any(row)]
     except (OSError, UnicodeDecodeError, csv.Error) as error:
         raise InputError(f"unreadable: {getattr(error, 'strerror', None) or error}") from None
     if not rows or rows[0][1:] != HEADER[1:]:

@@ -26,10 +26,10 @@ def finished_games(html: str) -> list[str]:
 
 
 def journal_page(html: str) -> tuple[list[list[str]], int]:
-    """Its entries (time, colour, age, round, title#body#), and the highest page that it links to."""
+    """Its entries (time, colour, age, round, title#body#), and the last page it links to."""
     page = BeautifulSoup(html, "html.parser")
     tables = page.find_all("table")
-    entries = []
+    entries: list[list[str]] = []
     for row in tables[-1].find_all("tr") if tables else []:
         cells = row.find_all("td", recursive=False)
         if not cells or not re.match(r"\d{4}-\d\d-\d\d", _text(cells[0])):

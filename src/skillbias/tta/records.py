@@ -33,7 +33,7 @@ class Records:
         )
 
     def games(self) -> Games:
-        """Every card as a move, in groups such as "Age II leader". Having no leader is a move too."""
+        """Every card as a move, in groups such as "Age II leader". "No leader" is one too."""
         kind = self.cards["type"].where(self.cards["type"].isin(["leader", "wonder"]), "technology")
         group = "Age " + self.cards["age"] + " " + kind
         without = pd.DataFrame({"group": [f"Age {age} leader" for age in AGES], "move": NO_LEADER})

@@ -35,7 +35,7 @@ class _Missing(InputError):
 
 
 def fetch(folder: Path, games: int, address: str = ADDRESS) -> int:
-    """Save finished 2015-edition journals until `folder` holds `games`. Returns how many are new."""
+    """Save finished 2015-edition journals until `folder` holds `games`. Counts the new ones."""
     if games < 1:
         raise InputError("--games must be at least 1.")
     if urlsplit(address).scheme not in ("http", "https"):
@@ -47,7 +47,7 @@ def fetch(folder: Path, games: int, address: str = ADDRESS) -> int:
     if wanted <= 0:
         return 0
     site, saved = _Site(address), 0
-    with site.session, bar(None, "Journals", wanted, delay=0) as progress:
+    with site.session, bar(None, "Journals", wanted, at_once=True) as progress:
         site.log_in(*_credentials())
         for game in site.finished_games():
             path = folder / f"{game}.csv"
