@@ -58,7 +58,7 @@ def report(assignments: list[str]) -> Path:
     if output.suffix.lower() not in (".html", ".htm") or not output.parent.is_dir():
         raise InputError(f"OUT must be an .html file in a folder that exists, unlike {output}.")
     parameters = cli.pick(arguments, cli.READING + cli.FITTING) | {"file": list(map(str, files))}
-    print(f"Reading {files[0].name}. A million games take a few minutes.", file=sys.stderr)
+    print(f"Working on {files[0].name} ...", file=sys.stderr)
     with tempfile.TemporaryDirectory() as scratch:
         try:
             done = execute(

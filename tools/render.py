@@ -52,9 +52,18 @@ def notebook(cells: list[Any], with_code: bool) -> str:
             parts.append(markdown(cell.source))
             continue
         if with_code:
-            parts.append(highlight(cell.source, PythonLexer(), HtmlFormatter(style="friendly")))
+            parts.append(_code(cell.source))
         parts += [_output(o) for o in cell.outputs if with_code or o.output_type != "stream"]
     return "\n".join(parts)
+
+
+def _code(source: str) -> str:
+    """Code that only imports, draws or writes prose starts folded, so that the essay reads on."""
+    code = highlight(source, PythonLexer(), HtmlFormatter(style="friendly"))
+    folded = re.search(r"^\s*(import |from |say\(|save\(|write\()", source, re.M)
+    return (
+        f'<details class="code"{"" if folded else " open"}><summary>Code</summary>{code}</details>'
+    )
 
 
 def _output(output: Any) -> str:
