@@ -64,6 +64,15 @@ def test_names_and_flags_reach_the_report_as_text(tmp_path):
     )
 
 
+def test_a_doubt_that_overturns_the_report_comes_first(tmp_path, capsys):
+    league().rename(columns={"score": "Place"}).to_csv(tmp_path / "g.csv", index=False)
+    written = make_report.report(
+        [f"GAMES={tmp_path}/g.csv", "MOVES=rush", "SCORE=Place", f"OUT={tmp_path}/r.html"]
+    )
+    assert "upside down" in page(written).select_one("blockquote, ul").text
+    assert "upside down" in capsys.readouterr().err
+
+
 def test_a_report_with_too_few_games_for_any_number(tmp_path):
     league(games=3, players=5).to_csv(tmp_path / "few.csv", index=False)
     written = make_report.report(

@@ -298,6 +298,33 @@ def test_white_black_result():
     assert set(sb.read_games(frame).rows["colour"]) == {"white", "black"}
 
 
+def test_one_row_a_game_with_short_names_and_a_title_in_the_game_column():
+    frame = WIDE.assign(game="Root").rename(
+        columns={"player1": "P1", "player2": "P2", "leader1": "P1 Leader", "leader2": "P2 Leader"}
+    )
+    same(frame, values(TWO, "leader"), moves="leader")
+
+
+def test_the_winners_name_on_every_row():
+    by_name = np.choose(SIGN, [WIDE["player2"], "draw", WIDE["player1"]])
+    same(TWO.assign(winner=by_name[TWO["game"] - 1]), values(TWO), won="winner")
+
+
+def test_files_that_may_not_mean_what_they_say():
+    refused(CLEAN.assign(game="Root"), "different number for each play")
+    refused(
+        CLEAN.rename(columns={"game": "Play", "player": "Name"}),
+        r"no column 'game'\. The .*player1",
+    )
+    refused(dated("%d %b"), "Row 1, column 'date'.*no year")
+    assert "upside down" in notes(WON.assign(points=-CLEAN["score"]), score="points")
+    assert not sb.read_games(WON.assign(points=CLEAN["score"]), score="points", moves="cards").notes
+    lazy = WON.assign(leader=WON["leader"].where(WON["won"]))
+    assert "only for winners" in notes(lazy, moves="leader")
+    typo = CLEAN.assign(leader=CLEAN["leader"].mask(CLEAN.index == 0, "Ceasar"))
+    assert "'Ceasar' apart from 'Caesar'" in notes(typo, moves="leader")
+
+
 def test_where_keeps_whole_games():
     frame = CLEAN.assign(board=np.where(CLEAN["game"] % 2, "Europe", "Asia"))
     same(frame, values(frame[frame["board"] == "Asia"]), where={"Board": "asia"})

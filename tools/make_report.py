@@ -70,6 +70,8 @@ def report(assignments: list[str]) -> Path:
             raise InputError(
                 f"{error.evalue}\n(With make, flags are in capitals: --score X is SCORE=X.)"
             ) from None
+    for cell in done.cells:  # what was set aside, and any other warning
+        sys.stderr.writelines(o.text for o in cell.get("outputs", []) if o.output_type == "stream")
     body = render.notebook(done.cells, with_code=False)
     output.write_text(render.page(f"What the moves are worth: {files[0].name}", body), "utf-8")
     return output

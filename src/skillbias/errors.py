@@ -5,6 +5,7 @@ import unicodedata
 import warnings
 from collections.abc import Iterable
 
+CHECK = "Check this first: "  # starts a note that may overturn the whole result
 # Full-width letters and curly apostrophes, which some keyboards type unasked.
 PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {ord("’"): ord("'")}
 
@@ -46,11 +47,14 @@ def fold(name: object) -> str:
 
 
 def find(name: str, choices: Iterable[str], kind: str = "column", remedy: str = "") -> str:
-    """The choice that `name` means, or an error with the nearest one and the whole list."""
+    """The choice that `name` means, or an error with the nearest one and the whole list.
+
+    A `remedy` means that the name was ours and not the user's, so that a near one is less likely.
+    """
     folded = {fold(choice): choice for choice in choices}
     if fold(name) in folded:
         return folded[fold(name)]
-    nearest = difflib.get_close_matches(fold(name), folded, n=1)
+    nearest = difflib.get_close_matches(fold(name), folded, n=1, cutoff=0.6 if not remedy else 0.8)
     guess = f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""
     listed = some(folded.values(), 40) or "none"
     raise InputError(f"There is no {kind} {name!r}.{guess} The {kind}s are: {listed}.{remedy}")

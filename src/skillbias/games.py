@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias import limits
-from skillbias.errors import InputError, count, fold, some
+from skillbias.errors import CHECK, InputError, count, fold, some
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -177,6 +177,11 @@ def _usable(
         for found, noun, why in reasons
         if found.size
     ]
+    if twice.mean() > 0.25:
+        notes.append(
+            f"{CHECK}the game column repeats across plays. It needs a different number for each "
+            "play, not the title or the date. Add such a column, and name it with --game."
+        )
     return np.flatnonzero(~blank & ~(twice | alone)[game]), notes
 
 

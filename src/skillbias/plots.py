@@ -16,7 +16,7 @@ STYLE = Path(__file__).with_name("skillbias.mplstyle")
 
 # Okabe and Ito's colours. The markers tell the series apart without them.
 LOOKS: dict[str, dict[str, Any]] = {
-    "naive": {"color": "#E69F00", "marker": "s", "label": "naive: the usual win rate, less 50"},
+    "naive": {"color": "#E69F00", "marker": "s", "label": "naive: skill left in"},
     "paper": {"color": "#CC79A7", "marker": "^", "label": "paper: Eq. 18"},
     "value": {"color": "#0072B2", "marker": "o", "label": "value: skill removed"},
     "preference": {"color": "#009E73", "marker": "D", "label": "preference of stronger players"},

@@ -35,7 +35,7 @@ def findings(table: pd.DataFrame) -> list[str]:
         f"{move.name} looks {100 * abs(move.gap):.1f} points "
         f"{'better' if move.gap > 0 else 'worse'} "
         f"than it is, because {'stronger' if move.gap > 0 else 'weaker'} players choose it: "
-        f"{points(move.naive)} by the usual win rate, {points(move.value)} with skill removed."
+        f"{points(move.naive)} with skill left in, {points(move.value)} with skill removed."
         for move in _largest(biased, biased["gap"].abs() / biased["se"])
     ]
     sentences += [
@@ -56,16 +56,16 @@ def placebo_findings(check: pd.DataFrame) -> list[str]:
     sentences = []
     for row in check.itertuples():
         who = "stronger" if row.tied_to == "skill" else "more experienced"
-        if row.placebos < 2:
-            sentences.append(f"There are too few games to plant moves that {who} players favour.")
+        if row.placebos < 2 or row.noise > 0.01:
+            sentences.append(f"There are too few games to check moves that {who} players favour.")
             continue
         passed = abs(row.value) <= max(3 * row.noise, 0.0015)
         outcome = "<b>Passed:</b> that is within chance of 0, or too small to matter."
         if not passed:
             outcome = "<b>Some bias is left,</b> so distrust values about this small."
         sentences.append(
-            f"Worthless moves that {who} players favour show {points(row.naive)} points by the "
-            f"usual win rate, and {points(row.value)} with skill removed. {outcome}"
+            f"Worthless moves that {who} players favour show {points(row.naive)} points with "
+            f"skill left in, and {points(row.value)} with skill removed. {outcome}"
         )
     return sentences
 

@@ -42,14 +42,17 @@ def screen(table: pd.DataFrame) -> str:
     parts = []
     if known.any():
         shown = readable(table[known], digits=2)
-        parts += ["All numbers are percentage points of win chance.", _aligned(shown)]
+        parts += [
+            "In percentage points: +3 turns a 50% chance of beating an opponent into 53%.",
+            _aligned(shown),
+        ]
     for note, moves in table[~known].groupby("note"):
         names = "; ".join(moves["move"])
         parts.append(_wrap(f"{count(len(moves), 'move')} without numbers, {note}: {names}"))
     if known.any():
         key = {
             "games": "games in which some players made the move and others did not",
-            "naive": "the usual win rate with the move, less 50 (allowing for any controls)",
+            "naive": "how often it beats opponents without it, less 50 (allowing for any controls)",
             "paper": "the same, corrected for skill by the paper's formula",
             "value": "what the move itself is worth, with the players' skill removed",
             "preference": "how much more often a player one standard deviation stronger makes it",

@@ -82,7 +82,7 @@ def estimate(
         doubts.append(f"The solver did not converge for {some(table['move'][stalled])}.")
     for reason, fails in paper.doubts(table).items():
         if fails.any():
-            table.loc[fails, "note"] += f"; doubt the paper's estimate: {reason}"
+            table.loc[fails, "note"] += f"; ignore 'paper' only: {reason}"
             doubts.append(
                 f"The paper's formula is unreliable for {some(table['move'][fails], 3)}: "
                 f"{reason}. The corrected value does not use it."

@@ -14,11 +14,11 @@ MEANINGS = {
     "simple": "it matters, and stronger players know which way",
     "misleading": "it matters, and stronger players have it the wrong way round",
     "difficult": "it matters, and stronger players choose it no more or less than others",
-    "good": "it helps; whether stronger players know that is not clear",
-    "bad": "it hurts; whether stronger players know that is not clear",
+    "good": "it clearly helps",
+    "bad": "it clearly hurts",
     "overrated": "it makes next to no difference, yet stronger players favour it",
     "underrated": "it makes next to no difference, yet stronger players avoid it",
-    "unclear": "these games cannot tell",
+    "unclear": "no clear effect, allowing for how many moves were examined",
 }
 
 

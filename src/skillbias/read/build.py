@@ -9,7 +9,7 @@ from scipy import sparse
 from skillbias import limits
 from skillbias.errors import InputError, as_list, count, find, fold, some, warn
 from skillbias.games import Games, assemble
-from skillbias.read import results, wide
+from skillbias.read import results, suspicions, wide
 from skillbias.read.files import Source, open_source
 from skillbias.read.moves import NOT_IDS, joined, read_moves
 from skillbias.read.names import as_names, as_text, distinct
@@ -17,7 +17,10 @@ from skillbias.read.sheet import Sheet, bad_cell
 from skillbias.read.times import times
 
 RESULTS = {"score": results.scores, "rank": results.ranks, "won": results.wins}
-PLACES = {"rank", "ranking", "place", "placing", "placement", "position", "finish"}
+LAYOUTS = (
+    "A table needs either a row for each player in each game, or a row for each game with columns "
+    "such as player1, player2, winner, move1 and move2."
+)
 
 
 def read_games(
@@ -64,9 +67,11 @@ def read_games(
         moves = [wide.stem(name, seats)[0] for name in moves]
         if outcome and wide.stem(outcome, seats)[1] is None:
             asked = {}
-        wide.lengthen(table, seats, bool(game or _has(table, "game")), outcome)
-    game = find(game or "game", table.frame, remedy=" Name the column of game ids with --game.")
-    player = find(player or "player", table.frame, remedy=" Name the players' with --player.")
+        ids = find(game, table.frame) if game else _has(table, "game")
+        game = wide.lengthen(table, seats, ids, outcome)
+    hint = f" Name the id of each play with --game, and the player with --player. {LAYOUTS}"
+    game = find(game or "game", table.frame, remedy="" if game else hint)
+    player = find(player or "player", table.frame, remedy="" if player else hint)
     kind, result = _result_column(table, asked)
     moves = list(dict.fromkeys(find(name, table.frame) for name in moves))
     order = _has(table, "date") if order is None else find(order, table.frame)
@@ -74,9 +79,14 @@ def read_games(
         raise InputError(f"{some(clash)} holds the games' ids, players or results, not moves.")
 
     _tidy(table, game, player, where)
-    scores = _scores(table, game, kind, result)
+    scores = _scores(table, game, player, kind, result)
     frame, notes = table.frame, table.notes
     blocks = {name: read_moves(frame[name], separator or table.separator, notes) for name in moves}
+    notes += suspicions.typos(frame[player].value_counts(), "player")
+    for name, (found, block) in blocks.items():
+        notes += suspicions.only_winners(frame, game, name, scores)
+        if len(frame) <= suspicions.SAMPLE:  # larger files are not typed by hand
+            notes += suspicions.typos(pd.Series(block.sum(axis=0), found), "move")
     names = [(group, move) for group, (found, _) in blocks.items() for move in found]
     limits.check("different moves", len(names), NOT_IDS)
     made = sparse.hstack(
@@ -125,11 +135,11 @@ def _tidy(
     frame[player] = as_names(frame[player], "player", notes)
     nameless = frame[player] == ""
     if nameless.any():
-        rows = ", ".join(map(str, frame.index[nameless][:5]))
+        rows = ", ".join(map(str, frame.index[nameless].unique()[:5]))
         notes.append(f"Set aside {count(nameless.sum(), 'row')} with no player (from row {rows}).")
         frame = frame[~nameless]
     if (frame[game] == "").any():
-        problem = "is no game id. Repeat the id on each player's row."
+        problem = "is no game id. Repeat the id on each player's row, and unmerge any merged cells."
         raise bad_cell(frame[game], frame[game] == "", problem)
     for name, value in _conditions(where):
         codes, text = distinct(frame[find(name, frame)])
@@ -171,15 +181,13 @@ def _conditions(where: Mapping[str, object] | Sequence[str] | str | None) -> lis
     return [(name, value) for name, _, value in conditions]
 
 
-def _scores(table: Sheet, game: str, kind: str, name: str) -> pd.Series:
+def _scores(table: Sheet, game: str, player: str, kind: str, name: str) -> pd.Series:
     """Each row's score, higher being better. Games that nobody won leave the table."""
     frame, notes = table.frame, table.notes
-    scores = RESULTS[kind](frame[name])
-    if kind == "score" and PLACES & set(fold(name).replace("_", " ").split()):
-        notes.append(
-            f"The column {name!r} looks upside down as a score: the highest number wins. "
-            "If 1 is the best, pass it as --rank."
-        )
+    named = results.named_winners(frame[name], frame[player]) if kind == "won" else None
+    scores = RESULTS[kind](frame[name]) if named is None else named
+    if kind == "score":
+        notes += suspicions.upside_down(frame, game, name, scores)
     if kind != "won":
         return scores
     decided = frame[game].isin(frame[game][scores > 0])

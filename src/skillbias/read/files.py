@@ -31,7 +31,9 @@ def open_source(source: Source, expected: set[str], title: str | None, sheet: st
     if all(start.startswith((b"<?xml", b"<plays", b"<!DOCTYPE plays")) for start in starts):
         return bgg.read(dict(zip(paths, contents, strict=True)), title)
     if len(paths) > 1:
-        raise InputError("Only pages of BoardGameGeek plays can be read together. Give one file.")
+        raise InputError(
+            "Only pages of BoardGameGeek plays can be read together. Paste tables into one."
+        )
     data, start = contents[0], starts[0]
     if start.startswith((b"{", b"[{", b"[\n", b"[\r")):
         return bgstats.read(tables.decode(data)[0], title)

@@ -63,6 +63,21 @@ def wins(column: pd.Series) -> pd.Series:
     return result if (result == 0).any() else result.fillna(0)
 
 
+def named_winners(column: pd.Series, players: pd.Series) -> pd.Series | None:
+    """Wins, if the column repeats the winner's name on each player's row."""
+    codes, text = distinct(column)
+    words = text.map(fold)
+    named = words[~words.isin({*WINS, *BLANK})]
+    if named.empty:
+        return None
+    names = players.astype(str).map(fold)
+    if not named.isin(names).all() or named.str.isdigit().all():
+        return None
+    cells = words.to_numpy()[codes]
+    drawn = (words.map(WINS) == 0.5).to_numpy()[codes]
+    return pd.Series(np.where(cells == names, 1, 0.5 * drawn), column.index)
+
+
 def score_or_nan(cell: str) -> float:
     """One score, for logs in which the marked winner can stand in for a bad one."""
     number = _sum(fold(cell).replace(",", "."))

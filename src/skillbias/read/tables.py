@@ -150,7 +150,8 @@ def _pick_sheet(tops: dict[str, list], expected: set[str]) -> str:
     best = [name for name, score in scores.items() if score == max(scores.values())]
     if len(best) > 1:
         raise InputError(
-            f"Several sheets could hold the games: {some(best)}. Pick one with --sheet."
+            f"Several sheets could hold the games: {some(best)}. Pick one with --sheet, "
+            "or paste them into one."
         )
     return best[0]
 

@@ -29,6 +29,9 @@ def times(column: pd.Series, date_order: str | None) -> np.ndarray:
     orders = list(ORDERS) if date_order is None else [find(date_order, ORDERS, "date order")]
     short = text.str.contains(SHORT_DATE.replace("(", "(?:"))
     readings = [_dates(text, ORDERS[order]) for order in orders[: 2 if short.any() else 1]]
+    yearless = readings[0].dt.year < 100
+    if yearless.any():
+        raise bad_cell(column, yearless.take(codes), "has no year. Write it as 2024-03-31.")
     possible = [dates for dates in readings if dates.count() == text.count()]
     if not possible:
         failed = max(readings, key=pd.Series.count).isna() & text.notna()

@@ -12,6 +12,7 @@ from skillbias.read.results import BLANK, WINS
 from skillbias.read.sheet import Sheet, bad_cell
 
 HEADERS = {"player1", "player2", "player 1", "player 2", "player_1", "player_2", "white", "black"}
+HEADERS |= {"p1", "p2"}
 OUTCOMES = ("winner", "result")
 SCORELINES = {"1-0": 0, "1:0": 0, "0-1": 1, "0:1": 1}  # the winner's seat
 DRAWS = {"½-½", "1/2-1/2", "0.5-0.5", "0,5-0,5", "=", "draw", "drawn", "tie", "tied"}
@@ -20,7 +21,9 @@ DRAWS = {"½-½", "1/2-1/2", "0.5-0.5", "0,5-0,5", "=", "draw", "drawn", "tie", 
 def seats(frame: pd.DataFrame) -> list[str]:
     """The seats of a table with one row a game, or none for any other table."""
     names = [fold(name) for name in frame]
-    numbered = [match[1] for name in names if (match := re.fullmatch(r"player[ _]?(\d+)", name))]
+    numbered = [
+        match[1] for name in names if (match := re.fullmatch(r"p(?:layer)?[ _]?(\d+)", name))
+    ]
     if len(numbered) > 1:
         return sorted(numbered, key=int)
     return ["white", "black"] if {"white", "black"} <= set(names) else []
@@ -39,16 +42,21 @@ def stem(name: str, seats: list[str]) -> tuple[str, str | None]:
     return name, None
 
 
-def lengthen(sheet: Sheet, seats: list[str], has_ids: bool, outcome: str | None) -> None:
-    """Give each player a row, with a `seat` or `colour` column, and `won` from any outcome."""
+def lengthen(sheet: Sheet, seats: list[str], ids: str | None, outcome: str | None) -> str:
+    """Give each player a row, with a `seat` or `colour` column, and `won` from any outcome.
+
+    Returns the name of the column of ids.
+    """
     frame = sheet.frame
     by_seat: dict[str | None, dict[str, pd.Series]] = defaultdict(dict)
     for name in frame:
         base, seat = stem(name, seats)
         by_seat[seat][base] = as_text(frame[name])
     shared = by_seat[None]
-    if not has_ids:
-        shared["game"] = pd.Series(frame.index, frame.index)
+    # Here a `game` column that mostly repeats holds the title, or the evening.
+    if ids not in shared or shared[ids].nunique() <= len(frame) / 2:
+        ids = "row" if ids else "game"
+        shared[ids] = pd.Series(frame.index, frame.index)
         sheet.notes.append("Read one game from each row. Row numbers serve as the games' ids.")
     outcome = outcome or next((n for word in OUTCOMES for n in shared if fold(n) == word), None)
     if outcome in shared:
@@ -68,6 +76,7 @@ def lengthen(sheet: Sheet, seats: list[str], has_ids: bool, outcome: str | None)
     long = pd.concat(pd.DataFrame({**shared, label: seat, **by_seat[seat]}) for seat in seats)
     # An empty seat in a game of fewer players is no loss, unless it has a score or a move.
     sheet.frame = long[long[list(own)].fillna("").ne("").any(axis=1)].sort_index(kind="stable")
+    return str(ids)
 
 
 def _won(outcome: pd.Series, players: list[pd.Series], seats: list[str]) -> np.ndarray:
