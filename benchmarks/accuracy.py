@@ -18,8 +18,8 @@ from skillbias.notebook import data_folder
 from skillbias.read.rftg import server_table
 from skillbias.simulate.leagues import BIG_LATE
 from skillbias.simulate.trials import grade, thin, trials
+from skillbias.verdicts import MATTERS
 
-CLEAR = ["simple", "misleading", "difficult", "good", "bad"]
 SETTINGS = {
     **simulate.POPULATIONS,
     "site, games of four": {"games": 10_000, "sizes": (4,)},
@@ -83,14 +83,14 @@ def rare_moves(moves, real, games, players, seed):
 def false_share(moves, real, games, players, seed):
     """Of the values that one scan calls clear, the share that are worthless."""
     table = values.estimate(rare_moves(moves, real, games, players, seed), win_chances="table")[0]
-    found = table["group"][table["verdict"].isin(CLEAR)]
+    found = table["group"][table["verdict"].isin(MATTERS)]
     return (found != "move").sum() / max(len(found), 1)
 
 
 def discoveries(card):
     for name, size in {"club": (30, 500), "site of 300": (300, 5_000)}.items():
         table = run(1000, players=size[0], games=size[1], effects=np.zeros(100))
-        rate = table["verdict"].isin(CLEAR).groupby(table["seed"]).any().mean()
+        rate = table["verdict"].isin(MATTERS).groupby(table["seed"]).any().mean()
         card.check(
             f"100 worthless moves, {name}",
             f"any clear in {rate:.1%} of 1,000 runs",

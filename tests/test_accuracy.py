@@ -44,7 +44,7 @@ def test_no_preference_is_invented(options):
 
 def test_worthless_moves_are_seldom_called_clear():
     table = accuracy.run(150, players=30, games=500, effects=np.zeros(100))
-    assert table["verdict"].isin(accuracy.CLEAR).groupby(table["seed"]).any().mean() <= 0.07
+    assert table["verdict"].isin(accuracy.MATTERS).groupby(table["seed"]).any().mean() <= 0.07
 
 
 def test_false_discoveries_among_many_rare_moves():

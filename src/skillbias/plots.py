@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
 from skillbias.errors import InputError
+from skillbias.verdicts import MATTERS
 
 STYLE = Path(__file__).with_name("skillbias.mplstyle")
 
@@ -39,15 +40,19 @@ RELATIVE = "Each value is relative to what opponents chose instead."
 def plot_values(table: pd.DataFrame, ax: Axes | None = None, *, most: int = 25) -> Axes:
     """Naive against corrected values from `move_values`, with 95% intervals.
 
-    Of a long table, the `most` moves with the most games are drawn. A `truth` column is marked.
+    Of a long table `most` moves are drawn: the clearest, then the most played. A `truth` column is
+    marked.
     """
     known = table.dropna(subset="value")
     if known.empty:
         raise InputError("No move has a value to plot. The table's notes say why.")
-    shown = known.nlargest(most, "games").sort_values("value", ascending=False, kind="stable")
+    clearness = (known["value"].abs() / known["se"]).where(known["verdict"].isin(MATTERS))
+    clearest = clearness.rank(ascending=False, method="first") <= most // 2
+    shown = known.assign(first=clearest).nlargest(most, ["first", "games"])
+    shown = shown.sort_values("value", ascending=False, kind="stable")
     footnote = RELATIVE
     if len(shown) < len(known):
-        footnote += f" The {len(shown)} most played of {len(known):,} moves are shown."
+        footnote += f" Of {len(known):,} moves, the clearest and the most played are shown."
     series = {name: LOOKS[name] for name in ("naive", "value")}
     return dot_plot(shown, series | _truth(table), ax, footnote)
 
@@ -92,6 +97,8 @@ def plot_verdicts(table: pd.DataFrame, ax: Axes | None = None, named: int = 14) 
         ax.set_xlabel("Preference: how much more often stronger players make the move (points)")
         ax.set_ylabel("Value (points of win chance)")
         ax.margins(0.14)
+        left, right = ax.get_xlim()
+        ax.set_xlim(min(left, -2), max(right, 2))  # so that next to no preference looks it
         ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0.2)
         _footnote(ax, RELATIVE)
         surprising = table["verdict"].isin(["misleading", "difficult"])

@@ -8,6 +8,7 @@ import pandas as pd
 
 from skillbias.errors import count
 from skillbias.text import points
+from skillbias.verdicts import MATTERS
 
 MOST = 4  # sentences of each kind
 HABITS = {
@@ -26,7 +27,7 @@ def findings(table: pd.DataFrame) -> list[str]:
     known = known.assign(
         name="<b>" + names.map(escape) + "</b>", gap=known["naive"] - known["value"]
     )
-    clear = known[known["verdict"].isin(["simple", "misleading", "difficult", "good", "bad"])]
+    clear = known[known["verdict"].isin(MATTERS)]
 
     # Blame skill for a gap only where there is plain evidence of who chooses the move.
     lean = np.sign(known["gap"]) * known["preference"] / known["preference_se"]
@@ -42,6 +43,8 @@ def findings(table: pd.DataFrame) -> list[str]:
         f"{move.name} really {'helps' if move.value > 0 else 'hurts'}: it is worth "
         f"{points(move.value)} points (probably between {points(move.low)} and "
         f"{points(move.high)}).{HABITS.get(move.verdict, '')}"
+        + f" Some of that is likely luck: the best guess is {points(move.shrunk)}."
+        * bool(abs(move.shrunk) < 0.75 * abs(move.value))
         for move in _largest(clear, clear["value"].abs() / clear["se"])
     ]
     helps = int((clear["value"] > 0).sum())

@@ -10,6 +10,7 @@ SMALLEST_GROUP = 8  # smaller groups are pooled for shrinking
 FEWEST_PLAYERS = 50  # among fewer, a few people's habits pass for a preference of the strong
 FEWEST_FOR_PREFERENCE = 30  # games; with fewer, its standard error is too rough for a verdict
 
+MATTERS = ["simple", "misleading", "difficult", "good", "bad"]  # the verdicts on a clear value
 MEANINGS = {
     "simple": "it matters, and stronger players know which way",
     "misleading": "it matters, and stronger players have it the wrong way round",
