@@ -57,7 +57,7 @@ typed = $(foreach v,$(sort $(.VARIABLES)),$(if $(filter command line,$(origin $v
 report: $(READY) ## one HTML page on your own games: GAMES=file MOVES=column [OUT=report.html]
 	@$(PY) tools/make_report.py $(typed)
 
-bench: $(READY) ## measure speed and accuracy against their bars (about an hour)
+bench: $(READY) ## measure speed and accuracy against their bars (about 40 minutes)
 	@$(PY) benchmarks/speed.py; speed=$$?; $(PY) benchmarks/accuracy.py && exit $$speed
 
 book: $(READY) ## the notebooks and docs as a static site, in build/book

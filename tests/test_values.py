@@ -39,6 +39,12 @@ def test_equal_or_missing_times_fall_back_on_the_id_in_natural_order():
     assert list(games.rows["game"].unique()) == ["g2", "g3", "g10", "g1"]
 
 
+def test_text_ids_can_give_the_order():
+    frame = league().drop(columns="date")
+    named = frame.assign(game="g" + frame["game"].astype(str))
+    assert_frame_equal(values(named, order="game"), values(frame.assign(date=frame["game"])))
+
+
 def test_moves_without_numbers_say_why():
     frame = league()
     winners = frame.groupby("game")["score"].idxmax()[:3]

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from skillbias import paper, preference, ratings, verdicts, within
 from skillbias.errors import InputError, as_list, count, find, some, warn
-from skillbias.games import Games, indicator
+from skillbias.games import Games
 
 PAPER = ["paper", "p_cond", "p_skill", "epsilon"]
 NUMBERS = ["naive", *PAPER, "value", "se", "low", "high", "preference", "preference_se", "shrunk"]
@@ -183,8 +184,10 @@ def _suggest_moves(games: Games) -> str:
 
 def _doubts_about_players(games: Games, paper_is_used: bool) -> list[str]:
     doubts = []
-    seats = indicator(games.game).T @ indicator(games.player)
-    pools, pool = connected_components(seats.T @ seats, connection="strong")
+    first, second, won = games.pairs
+    met = np.ones(len(won), bool), (games.player[first], games.player[second])
+    graph = sparse.csr_array(met, (games.n_players, games.n_players))
+    pools, pool = connected_components(graph, directed=False)
     if pools > 1:
         doubts.append(
             f"The players form {pools:,} pools that never meet (the largest has "
