@@ -5,6 +5,8 @@ from skillbias.notebook import NOTHING_DOWNLOADED, data_folder
 
 matplotlib.use("agg")
 
+FETCHED = ("rftg", "rftg/condensed_games.json.gz", "rftg/condensed_flex.json.gz", "tta/journals")
+
 
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
@@ -17,7 +19,8 @@ def downloaded():
 
     def path(name):
         if not (data_folder() / name).exists():
-            pytest.skip(f"The data folder has no {name}. {NOTHING_DOWNLOADED}")
+            remedy = NOTHING_DOWNLOADED if name in FETCHED else "`make data` does not fetch it."
+            pytest.skip(f"The data folder has no {name}. {remedy}")
         return data_folder() / name
 
     return path
