@@ -14,7 +14,7 @@ from scorecard import Scorecard
 
 import skillbias as sb
 from skillbias import preference, simulate, values
-from skillbias.notebook import data_folder
+from skillbias.notebook import data_folder, has_download
 from skillbias.read.rftg import server_table
 from skillbias.simulate.leagues import BIG_LATE
 from skillbias.simulate.trials import grade, thin, trials
@@ -183,7 +183,7 @@ def multiplayer_worlds():
 
 
 def real_games(card):
-    if not (data_folder() / "rftg").exists():
+    if not has_download("rftg"):
         return card.note("Race for the Galaxy", "skipped: run `make data` first")
     games = dealt_worlds()
     for row in sb.placebo_check(games, placebos=1000).itertuples():

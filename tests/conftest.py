@@ -1,7 +1,7 @@
 import matplotlib
 import pytest
 
-from skillbias.notebook import NOTHING_DOWNLOADED, data_folder
+from skillbias.notebook import NOTHING_DOWNLOADED, data_folder, has_download
 
 matplotlib.use("agg")
 
@@ -18,7 +18,7 @@ def downloaded():
     """A path in the data folder, or a skip."""
 
     def path(name):
-        if not (data_folder() / name).exists():
+        if not has_download(name):
             remedy = NOTHING_DOWNLOADED if name in FETCHED else "`make data` does not fetch it."
             pytest.skip(f"The data folder has no {name}. {remedy}")
         return data_folder() / name

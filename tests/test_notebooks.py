@@ -84,6 +84,7 @@ def test_a_misspelt_parameter_is_an_error(tmp_path):
 
 def test_a_missing_download_gives_the_reason_and_the_remedy(tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLBIAS_DATA", str(tmp_path))
+    (tmp_path / "rftg").mkdir()  # as a failed download leaves it
     outcome = run_notebooks.run(NOTEBOOKS[7], tmp_path / "out.ipynb", {})
     assert outcome.startswith("Skipped") and "rftg" in outcome and "make data" in outcome
 

@@ -11,7 +11,7 @@ import nbformat
 import papermill
 
 from skillbias.errors import find
-from skillbias.notebook import NOTHING_DOWNLOADED, data_folder
+from skillbias.notebook import NOTHING_DOWNLOADED, data_folder, has_download
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = ROOT / "notebooks"
@@ -22,7 +22,7 @@ ON_REAL_JOURNALS = ("04", "05")
 def missing_download(notebook: Path) -> str | None:
     """Why a notebook cannot run, if it cannot. Its metadata names the download that it needs."""
     needs = nbformat.read(notebook, 4).metadata.get("needs_download")
-    if needs and not (data_folder() / needs).exists():
+    if needs and not has_download(needs):
         return f"it needs the download {needs}. {NOTHING_DOWNLOADED}"
     return None
 

@@ -24,8 +24,15 @@ def data_folder() -> Path:
     return project() / Path(os.environ.get("SKILLBIAS_DATA") or "data/external").expanduser()
 
 
+def has_download(name: str) -> bool:
+    """Whether a file or folder is there, and whole: a failed `make data` leaves part of one."""
+    listed = (project() / "data/downloads.txt").read_text().split()
+    parts = [file for file in listed if file.startswith(f"{name}/")]
+    return all((data_folder() / part).exists() for part in [name, *parts])
+
+
 def downloaded(name: str) -> Path:
-    if not (data_folder() / name).exists():
+    if not has_download(name):
         raise FileNotFoundError(f"This needs the download {name}. {NOTHING_DOWNLOADED}")
     return data_folder() / name
 
