@@ -45,6 +45,13 @@ def test_text_ids_can_give_the_order():
     assert_frame_equal(values(named, order="game"), values(frame.assign(date=frame["game"])))
 
 
+def test_ids_that_are_dates_are_ordered_as_dates():
+    dates = ["30/12/2023", "02/01/2024", "15/01/2024"]
+    rows = [(date, player, player) for date in dates for player in (0, 1)]
+    games = sb.read_games(pd.DataFrame(rows, columns=["date", "player", "score"]), game="date")
+    assert list(games.rows["game"].unique()) == dates
+
+
 def test_moves_without_numbers_say_why():
     frame = league()
     winners = frame.groupby("game")["score"].idxmax()[:3]

@@ -92,9 +92,7 @@ def read_games(
     made = sparse.hstack(
         [sparse.csr_array((len(frame), 0), dtype=np.int8), *(m for _, m in blocks.values())]
     )
-    time = None
-    if order is not None:  # equal times fall back on the ids, which may be any text
-        time = np.zeros(len(frame)) if order == game else times(frame[order], date_order)
+    time = None if order is None else times(frame[order], date_order, are_ids=order == game)
 
     rows = pd.DataFrame({"game": frame[game], "player": frame[player], "score": scores})
     for name in frame.columns.difference([game, player, result, *moves], sort=False):

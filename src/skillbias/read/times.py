@@ -14,7 +14,7 @@ SHORT_DATE = r"^(\d{1,2})[./-] ?(\d{1,2})[./-] ?(\d{4}|\d{2})\b"
 ORDERS = {"day-first": r"\3-\2-\1", "month-first": r"\3-\1-\2"}
 
 
-def times(column: pd.Series, date_order: str | None) -> np.ndarray:
+def times(column: pd.Series, date_order: str | None, are_ids: bool) -> np.ndarray:
     """For each row a number that grows with time, or NaN."""
     if pd.api.types.is_numeric_dtype(column) or pd.api.types.is_datetime64_any_dtype(column):
         return column.rank(method="dense").to_numpy(dtype=float)
@@ -29,6 +29,8 @@ def times(column: pd.Series, date_order: str | None) -> np.ndarray:
     orders = list(ORDERS) if date_order is None else [find(date_order, ORDERS, "date order")]
     short = text.str.contains(SHORT_DATE.replace("(", "(?:"))
     readings = [_dates(text, ORDERS[order]) for order in orders[: 2 if short.any() else 1]]
+    if are_ids and not any(dates.count() for dates in readings):
+        return np.zeros(len(column))  # equal times fall back on the ids, which may be any text
     yearless = readings[0].dt.year < 100
     if yearless.any():
         raise bad_cell(column, yearless.take(codes), "has no year. Write it as 2024-03-31.")
