@@ -5,7 +5,6 @@ Arguments are Make's variables, NAME=value. Each is a flag of `skillbias values`
 
 import shlex
 import sys
-import tempfile
 from pathlib import Path
 
 import papermill
@@ -59,17 +58,14 @@ def report(assignments: list[str]) -> Path:
         raise InputError(f"OUT must be an .html file in a folder that exists, unlike {output}.")
     parameters = cli.pick(arguments, cli.READING + cli.FITTING) | {"file": list(map(str, files))}
     print(f"Working on {files[0].name} ...", file=sys.stderr)
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            done = execute(
-                NOTEBOOKS / "09-your-games.ipynb", Path(scratch, "run.ipynb"), parameters
-            )
-        except papermill.PapermillExecutionError as error:
-            if error.ename != "InputError":
-                raise
-            raise InputError(
-                f"{error.evalue}\n(With make, flags are in capitals: --score X is SCORE=X.)"
-            ) from None
+    try:
+        done = execute(NOTEBOOKS / "09-your-games.ipynb", None, parameters)
+    except papermill.PapermillExecutionError as error:
+        if error.ename != "InputError":
+            raise
+        raise InputError(
+            f"{error.evalue}\n(With make, flags are in capitals: --score X is SCORE=X.)"
+        ) from None
     for cell in done.cells:  # what was set aside, and any other warning
         sys.stderr.writelines(o.text for o in cell.get("outputs", []) if o.output_type == "stream")
     body = render.notebook(done.cells, with_code=False)

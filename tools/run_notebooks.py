@@ -27,10 +27,13 @@ def missing_download(notebook: Path) -> str | None:
     return None
 
 
-def execute(notebook: Path, output: Path, parameters: dict[str, Any]) -> nbformat.NotebookNode:
+def execute(
+    notebook: Path, output: Path | None, parameters: dict[str, Any]
+) -> nbformat.NotebookNode:
     """Run a notebook, and write it without timings, so that the same run gives the same file."""
+    known = papermill.inspect_notebook(notebook)
     for name in parameters:  # papermill would only warn about a misspelt one
-        find(name, papermill.inspect_notebook(notebook), "parameter")
+        find(name, known, "parameter")
     done = papermill.execute_notebook(
         notebook,
         None,
@@ -45,8 +48,9 @@ def execute(notebook: Path, output: Path, parameters: dict[str, Any]) -> nbforma
         tags = cell.metadata.get("tags")
         cell.metadata = {"tags": tags} if tags else {}
         join_streams(cell.get("outputs", []))
-    output.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(nbformat.from_dict(done), output)
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(nbformat.from_dict(done), output)
     return done
 
 

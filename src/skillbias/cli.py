@@ -53,7 +53,7 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(required=True, metavar="COMMAND")
     values = commands.add_parser("values", help="value the moves in a file of games")
     values.set_defaults(run=_values)
-    add_game_arguments(values)
+    _add_game_arguments(values)
     add = values.add_argument_group("output").add_argument
     add(
         "--format",
@@ -83,8 +83,8 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
-def add_game_arguments(command: argparse.ArgumentParser) -> None:
-    """The arguments that `skillbias values` and `make report` share."""
+def _add_game_arguments(command: argparse.ArgumentParser) -> None:
+    """How to read the games and value their moves."""
     several: dict[str, Any] = {"nargs": "+", "action": "extend"}
     command.add_argument("file", metavar="FILE", nargs="+", help="a spreadsheet, or a log of plays")
     add = command.add_argument_group("columns").add_argument

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
 from skillbias.errors import InputError
+from skillbias.text import move_names
 from skillbias.verdicts import MATTERS
 
 STYLE = Path(__file__).with_name("skillbias.mplstyle")
@@ -33,6 +34,7 @@ VERDICTS = {
     "overrated": ("#E69F00", ">"),
     "underrated": ("#CC79A7", "<"),
 }
+NAMED = 14  # moves that a scatter plot names
 POINTS = "Percentage points of win chance"
 RELATIVE = "Each value is relative to what opponents chose instead."
 
@@ -57,16 +59,16 @@ def plot_values(table: pd.DataFrame, ax: Axes | None = None, *, most: int = 25) 
     return dot_plot(shown, series | _truth(table), ax, footnote)
 
 
-def plot_halves(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def plot_halves(table: pd.DataFrame) -> Axes:
     """The paper's Figure 3, from `compare_halves`: all games against the stronger half."""
     series = {
         "all": LOOKS["value"] | {"label": "value in all games"},
         "stronger": {"color": "#D55E00", "marker": "v", "label": "value in the stronger half"},
     }
-    return dot_plot(table.sort_values("all", ascending=False), series | _truth(table), ax)
+    return dot_plot(table.sort_values("all", ascending=False), series | _truth(table))
 
 
-def plot_preferences(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def plot_preferences(table: pd.DataFrame) -> Axes:
     """The paper's Figure 4, from `move_values`: the value, P_cond and epsilon."""
     reach = 1.96 * table["preference_se"]
     table = table.assign(
@@ -78,15 +80,16 @@ def plot_preferences(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
         "preference": LOOKS["preference"] | {"label": "preference of stronger players, ε"},
     }
     note = f"{RELATIVE} A preference is in points of the chance of making the move."
-    return dot_plot(table.sort_values("value", ascending=False), series | _truth(table), ax, note)
+    return dot_plot(
+        table.sort_values("value", ascending=False), series | _truth(table), footnote=note
+    )
 
 
-def plot_verdicts(table: pd.DataFrame, ax: Axes | None = None, named: int = 14) -> Axes:
+def plot_verdicts(table: pd.DataFrame) -> Axes:
     """Value against preference. The clearest moves are named, where there is room."""
     table = table.dropna(subset="value")
     with plt.style.context(STYLE):
-        if ax is None:
-            ax = plt.subplots(figsize=(7, 5.2))[1]
+        ax = plt.subplots(figsize=(7, 5.2))[1]
         ax.axhline(0, color="0.35", lw=0.9)
         ax.axvline(0, color="0.35", lw=0.9)
         for verdict, (colour, marker) in VERDICTS.items():
@@ -103,8 +106,8 @@ def plot_verdicts(table: pd.DataFrame, ax: Axes | None = None, named: int = 14) 
         _footnote(ax, RELATIVE)
         surprising = table["verdict"].isin(["misleading", "difficult"])
         clearness = (table["value"].abs() / table["se"]) * (1 + 2 * surprising)
-        first = table.loc[clearness.nlargest(3 * named).index]
-        name_points(ax, 100 * first["preference"], 100 * first["value"], _labels(first), named)
+        first = table.loc[clearness.nlargest(3 * NAMED).index]
+        name_points(ax, 100 * first["preference"], 100 * first["value"], _labels(first), NAMED)
     return ax
 
 
@@ -184,7 +187,4 @@ def _truth(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
 
 
 def _labels(table: pd.DataFrame) -> list[str]:
-    names = table["move"].astype(str)
-    if "group" in table:
-        names = names.mask(names.duplicated(keep=False), names + " (" + table["group"] + ")")
-    return [name if len(name) <= 36 else name[:35] + "…" for name in names]
+    return [name if len(name) <= 36 else name[:35] + "…" for name in move_names(table)]

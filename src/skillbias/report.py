@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias.errors import count
-from skillbias.text import points
+from skillbias.text import move_names, points
 from skillbias.verdicts import MATTERS
 
 MOST = 4  # sentences of each kind
@@ -22,8 +22,7 @@ def findings(table: pd.DataFrame) -> list[str]:
     known = table.dropna(subset="value")
     if known.empty:
         return ["No move can be given a number yet. The table below says why, for each."]
-    twice = known["move"].duplicated(keep=False)
-    names = known["move"].mask(twice, known["move"] + " (" + known["group"] + ")")
+    names = move_names(known)
     known = known.assign(
         name="<b>" + names.map(escape) + "</b>", gap=known["naive"] - known["value"]
     )

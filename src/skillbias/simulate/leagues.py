@@ -28,7 +28,7 @@ LONGEST = 20
 # Each card's effect on strength, and how skill changes the log-odds of taking it.
 STORY = {
     "Pyramids": (-0.08, 0.2),  # misleading: the strong like it, which hides that it hurts
-    "Library of Alexandria": (0.12, np.nan),  # difficult: its slope is solved for, in `league`
+    "Library of Alexandria": (0.12, np.nan),  # difficult: its slope is solved for, in `_deal`
     "Hanging Gardens": (0.02, -0.05),
     "Colossus": (-0.06, -0.15),
     "Napoleon Bonaparte": (0.3, 0.35),
