@@ -13,7 +13,8 @@ from scipy.special import expit
 from scorecard import Scorecard
 
 import skillbias as sb
-from skillbias import preference, simulate, values
+from skillbias import simulate, values
+from skillbias.fit import preference
 from skillbias.notebook import data_folder, has_download
 from skillbias.read.rftg import server_table
 from skillbias.simulate.leagues import BIG_LATE

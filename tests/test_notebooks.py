@@ -97,7 +97,7 @@ def test_strict_nbval_can_fail(tmp_path, fault):
         )
     notebook = tmp_path / "notebooks/09-your-games.ipynb"
     if fault == "sign":
-        source = tmp_path / "src/skillbias/within.py"
+        source = tmp_path / "src/skillbias/fit/within.py"
         source.write_text(
             source.read_text().replace('value = sums["value"]', 'value = -sums["value"]')
         )

@@ -6,7 +6,8 @@ from pandas.testing import assert_frame_equal
 from scipy.stats import false_discovery_control
 
 import skillbias as sb
-from skillbias import preference, verdicts
+from skillbias import verdicts
+from skillbias.fit import preference
 
 
 def test_the_columns():

@@ -4,7 +4,7 @@ import pytest
 from helpers import dense_fit, league, pairs_of, values
 
 import skillbias as sb
-from skillbias import solver
+from skillbias.fit import solver
 
 
 @pytest.mark.parametrize("seed", range(6))

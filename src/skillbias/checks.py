@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from skillbias import preference, values, verdicts
-from skillbias.errors import InputError, as_list
+from skillbias import values, verdicts
+from skillbias.errors import InputError
+from skillbias.fit import preference
 from skillbias.games import Games
+from skillbias.words import as_list
 
 
 def placebo_check(

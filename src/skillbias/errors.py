@@ -1,13 +1,15 @@
-"""The one error and the one warning that users see, and the wording that they share."""
+"""The one error and the one warning that users see."""
 
 import difflib
-import unicodedata
 import warnings
 from collections.abc import Iterable
 
+from skillbias.words import as_list, count, fold, some
+
+# Readers' copies of notebook 9 import `as_list` and `count` from here.
+__all__ = ["CHECK", "InputError", "SkillBiasWarning", "as_list", "count", "find", "warn"]
+
 CHECK = "Check this first: "  # starts a note that may overturn the whole result
-# Full-width letters and curly apostrophes, which some keyboards type unasked.
-PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {ord("’"): ord("'")}
 
 
 class InputError(ValueError):
@@ -22,28 +24,6 @@ def warn(messages: Iterable[str]) -> None:
     """Warn the caller of a public function."""
     for message in messages:
         warnings.warn(message, SkillBiasWarning, stacklevel=3)
-
-
-def count(number: int, noun: str) -> str:
-    """'1 game', '2,000 games'."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def some(names: Iterable[object], most: int = 5) -> str:
-    """The first few names, quoted, and how many more there are."""
-    quoted = [repr(str(name)) for name in names]
-    more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
-    return ", ".join(quoted[:most]) + more
-
-
-def as_list(names: Iterable[str] | str | None) -> list[str]:
-    """Wherever several names are taken, one or none will do."""
-    return [names] if isinstance(names, str) else list(() if names is None else names)
-
-
-def fold(name: object) -> str:
-    """The form in which names are compared: no case, no stray spaces, accents composed."""
-    return " ".join(unicodedata.normalize("NFC", str(name)).translate(PLAIN).casefold().split())
 
 
 def find(name: str, choices: Iterable[str], kind: str = "column", remedy: str = "") -> str:

@@ -9,7 +9,9 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias import limits
-from skillbias.errors import CHECK, InputError, count, fold, some
+from skillbias.arrays import positions
+from skillbias.errors import CHECK, InputError
+from skillbias.words import count, fold, some
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -110,17 +112,6 @@ def listed(made: sparse.sparray | np.ndarray, names: pd.Series) -> list[str]:
 
 def numbered_moves(moves: int, group: str = "move") -> pd.DataFrame:
     return pd.DataFrame({"group": group, "move": [f"{group} {n}" for n in range(moves)]})
-
-
-def positions(labels: np.ndarray) -> np.ndarray:
-    """For each entry, how many earlier entries have the same label."""
-    return pd.Series(labels).groupby(labels, sort=False).cumcount().to_numpy()
-
-
-def indicator(labels: np.ndarray) -> sparse.csr_array:
-    """Entries x labels, with a 1 at each entry's label. Its transpose sums by label."""
-    starts = np.arange(len(labels) + 1, dtype=np.int32)
-    return sparse.csr_array((np.ones(len(labels)), labels.astype(np.int32), starts))
 
 
 def assemble(

@@ -6,9 +6,9 @@ from html import escape
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import count
 from skillbias.text import move_names, points
 from skillbias.verdicts import MATTERS
+from skillbias.words import count
 
 MOST = 4  # sentences of each kind
 HABITS = {

@@ -4,8 +4,8 @@ import textwrap
 
 import pandas as pd
 
-from skillbias.errors import count
 from skillbias.verdicts import MEANINGS
+from skillbias.words import count
 
 CAVEATS = (
     "A value is relative to what opponents chose instead. A move that is made because one is "

@@ -8,9 +8,11 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from skillbias import paper, preference, ratings, verdicts, within
-from skillbias.errors import InputError, as_list, count, find, some, warn
+from skillbias import ratings, verdicts
+from skillbias.errors import InputError, find, warn
+from skillbias.fit import paper, preference, within
 from skillbias.games import Games
+from skillbias.words import as_list, count, some
 
 PAPER = ["paper", "p_cond", "p_skill", "epsilon"]
 NUMBERS = ["naive", *PAPER, "value", "se", "low", "high", "preference", "preference_se", "shrunk"]

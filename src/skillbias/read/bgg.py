@@ -6,9 +6,10 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from skillbias.errors import InputError, count, fold
+from skillbias.errors import InputError
 from skillbias.read import plays
 from skillbias.read.sheet import Sheet
+from skillbias.words import count, fold
 
 NAMELESS = {"", "anonymous", "anonymous player", "guest"}
 

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias import limits
-from skillbias.errors import InputError, as_list, count, find, fold, some, warn
+from skillbias.errors import InputError, find, warn
 from skillbias.games import Games, assemble
 from skillbias.read import results, suspicions, wide
 from skillbias.read.files import Source, open_source
@@ -15,6 +15,7 @@ from skillbias.read.moves import NOT_IDS, joined, read_moves
 from skillbias.read.names import as_names, as_text, distinct
 from skillbias.read.sheet import Sheet, bad_cell
 from skillbias.read.times import times
+from skillbias.words import as_list, count, fold, some
 
 RESULTS = {"score": results.scores, "rank": results.ranks, "won": results.wins}
 LAYOUTS = (

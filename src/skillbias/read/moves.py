@@ -9,11 +9,12 @@ from pyarrow import compute
 from scipy import sparse
 
 from skillbias import limits
-from skillbias.errors import InputError, fold, some
+from skillbias.errors import InputError
 from skillbias.progress import bar
 from skillbias.read.names import as_text, distinct, merge_spellings
 from skillbias.read.results import NO, YES
 from skillbias.read.sheet import bad_cell
+from skillbias.words import fold, some
 
 CHUNK = 100_000  # rows split at a time, which bounds the memory that their pieces take
 NOT_IDS = "Does the column hold ids or free text? A move column names what players chose."

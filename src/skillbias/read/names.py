@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import fold, some
+from skillbias.words import fold, some
 
 
 def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:

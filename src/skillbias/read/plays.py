@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import InputError, count, find
+from skillbias.errors import InputError, find
 from skillbias.read import results
 from skillbias.read.sheet import Sheet
+from skillbias.words import count
 
 
 def pick_title(titles: list[str], title: str | None) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import fold
 from skillbias.read.names import distinct
 from skillbias.read.sheet import bad_cell
+from skillbias.words import fold
 
 BLANK = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
 YES = {"1", "1.0", "true", "t", "yes", "y", "x", "✓", "✔", "wahr", "vrai", "ja", "oui"}

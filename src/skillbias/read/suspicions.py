@@ -6,10 +6,11 @@ import difflib
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import CHECK, InputError, fold
+from skillbias.errors import CHECK, InputError
 from skillbias.read import results
 from skillbias.read.moves import joined
 from skillbias.read.names import as_text
+from skillbias.words import fold
 
 PLACES = {"rank", "ranking", "place", "placing", "placement", "position", "finish"}
 SAMPLE = 5_000  # rows; these mistakes are a whole file's, so its start shows them

@@ -12,8 +12,9 @@ from itertools import islice
 import pandas as pd
 
 from skillbias import limits
-from skillbias.errors import InputError, count, find, fold, some
+from skillbias.errors import InputError, find
 from skillbias.read.sheet import Sheet
+from skillbias.words import count, fold, some
 
 HEADER_WITHIN = 50  # rows
 FEWER = "Use fewer games."

@@ -5,10 +5,11 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import find, fold
+from skillbias.errors import find
 from skillbias.read.names import distinct
 from skillbias.read.results import BLANK
 from skillbias.read.sheet import bad_cell
+from skillbias.words import fold
 
 SHORT_DATE = r"^(\d{1,2})[./-] ?(\d{1,2})[./-] ?(\d{4}|\d{2})\b"
 ORDERS = {"day-first": r"\3-\2-\1", "month-first": r"\3-\1-\2"}

@@ -6,10 +6,11 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import InputError, fold, some
+from skillbias.errors import InputError
 from skillbias.read.names import as_text
 from skillbias.read.results import BLANK, WINS
 from skillbias.read.sheet import Sheet, bad_cell
+from skillbias.words import fold, some
 
 HEADERS = {"player1", "player2", "player 1", "player 2", "player_1", "player_2", "white", "black"}
 HEADERS |= {"p1", "p2"}

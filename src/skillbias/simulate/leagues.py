@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, special
 
+from skillbias.fit.preference import standardise
 from skillbias.games import Games
-from skillbias.preference import standardise
 from skillbias.simulate.truth import opponents, seat_players, swap_value
 from skillbias.tta.cards import AGES, key_cards
 from skillbias.tta.entries import COLOURS

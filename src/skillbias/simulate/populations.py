@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from skillbias.games import assemble, numbered_moves, positions
+from skillbias.arrays import positions
+from skillbias.games import assemble, numbered_moves
 from skillbias.simulate.truth import Simulation, opponents, seat_players, swap_value
 
 POPULATIONS: dict[str, dict[str, Any]] = {

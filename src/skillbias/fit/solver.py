@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import splu
 
+from skillbias.arrays import dots, ratio
 from skillbias.progress import bar
 
 Operator = Callable[[np.ndarray], np.ndarray]
@@ -17,17 +18,6 @@ Operator = Callable[[np.ndarray], np.ndarray]
 MAX_STEPS = 5_000
 THIN = 150  # the mean bandwidth up to which factorising is cheaper than iterating
 THREADS = min(2, os.cpu_count() or 1)  # each holds its own block, so more would need more memory
-
-
-def dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """The dot product of each column of `a` with the same column of `b`."""
-    return np.einsum("ij,ij->j", a, b)
-
-
-def ratio(top: np.ndarray, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
-    """`top / bottom` where `bottom` is positive."""
-    top, bottom = np.broadcast_arrays(top, bottom)
-    return np.divide(top, bottom, out=np.full(top.shape, otherwise, float), where=bottom > 0)
 
 
 def conjugate_gradients(

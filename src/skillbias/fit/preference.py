@@ -7,9 +7,10 @@ strong, and so look preferred by the strong.
 import numpy as np
 import pandas as pd
 
-from skillbias.games import Games, indicator
-from skillbias.solver import by_blocks, conjugate_gradients, dots, ratio
-from skillbias.within import contrasts
+from skillbias.arrays import dots, indicator, ratio
+from skillbias.fit.solver import by_blocks, conjugate_gradients
+from skillbias.fit.within import contrasts
+from skillbias.games import Games
 
 FOLDS = 10
 RIDGE = 8  # as if each player had also drawn this many games with an average player

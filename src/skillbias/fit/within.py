@@ -11,9 +11,11 @@ import pandas as pd
 from scipy import sparse, special
 from scipy.sparse.csgraph import connected_components
 
-from skillbias.errors import InputError, find, fold
-from skillbias.games import Games, indicator, positions
-from skillbias.solver import Operator, by_blocks, conjugate_gradients, dots, preconditioner, ratio
+from skillbias.arrays import dots, indicator, positions, ratio
+from skillbias.errors import InputError, find
+from skillbias.fit.solver import Operator, by_blocks, conjugate_gradients, preconditioner
+from skillbias.games import Games
+from skillbias.words import fold
 
 FIRST_PERIOD = (
     16  # games before a player first gets a new skill; each later period is twice as long

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from skillbias.games import Games, indicator
+from skillbias.arrays import dots, indicator, ratio
+from skillbias.fit.solver import by_blocks
+from skillbias.games import Games
 from skillbias.ratings import Chances
-from skillbias.solver import by_blocks, dots, ratio
 
 FAR_FROM_HALF = 0.15  # the derivation is linear around a win chance of a half
 LARGE_EPSILON = 0.2  # where the divisor 1 - 8 epsilon^2 has fallen to about two thirds

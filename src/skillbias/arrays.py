@@ -1,0 +1,27 @@
+"""Small operations on arrays of labels and columns of numbers."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+
+def dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The dot product of each column of `a` with the same column of `b`."""
+    return np.einsum("ij,ij->j", a, b)
+
+
+def ratio(top: np.ndarray, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
+    """`top / bottom` where `bottom` is positive."""
+    top, bottom = np.broadcast_arrays(top, bottom)
+    return np.divide(top, bottom, out=np.full(top.shape, otherwise, float), where=bottom > 0)
+
+
+def positions(labels: np.ndarray) -> np.ndarray:
+    """For each entry, how many earlier entries have the same label."""
+    return pd.Series(labels).groupby(labels, sort=False).cumcount().to_numpy()
+
+
+def indicator(labels: np.ndarray) -> sparse.csr_array:
+    """Entries x labels, with a 1 at each entry's label. Its transpose sums by label."""
+    starts = np.arange(len(labels) + 1, dtype=np.int32)
+    return sparse.csr_array((np.ones(len(labels)), labels.astype(np.int32), starts))
