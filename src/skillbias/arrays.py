@@ -25,3 +25,16 @@ def indicator(labels: np.ndarray) -> sparse.csr_array:
     """Entries x labels, with a 1 at each entry's label. Its transpose sums by label."""
     starts = np.arange(len(labels) + 1, dtype=np.int32)
     return sparse.csr_array((np.ones(len(labels)), labels.astype(np.int32), starts))
+
+
+def pair_labels(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Number the distinct pairs of two labels from 0, in order of the first, then the second."""
+    cell = np.ravel_multi_index((first, second), (first.max() + 1, second.max() + 1))
+    return pd.factorize(cell, sort=True)[0]
+
+
+def pairs_within(labels: np.ndarray, reach: float = np.inf) -> tuple[np.ndarray, np.ndarray]:
+    """Every two entries that share a label and are at most `reach` apart. Labels are sorted."""
+    earlier = np.minimum(positions(labels), reach).astype(np.int32)
+    second = np.repeat(np.arange(len(labels), dtype=np.int32), earlier)
+    return (second - earlier[second] + positions(second)).astype(np.int32), second

@@ -1,4 +1,8 @@
-"""`Games`: the one checked table that every estimator takes."""
+"""`Games`: the one checked table that every estimator takes.
+
+A game has sides, and a side has members. Someone who plays alone is a side of one, so without
+teams "for each side" and "for each row" are the same thing.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,23 +13,26 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias import limits
-from skillbias.arrays import positions
+from skillbias.arrays import indicator, pair_labels, pairs_within, positions
 from skillbias.errors import CHECK, InputError
 from skillbias.words import count, fold, some
+
+MOST_PLACES = 1000  # more than any game has
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Games:
     """Who played, who won and who made which move. `read_games` and the simulators make one.
 
-    Rows are in the order of play, each game's together. Neither the order of the source's rows
-    nor the players' names affect that order, so neither can affect a result.
+    Rows are in the order of play, each game's together and each side's together. Neither the order
+    of the source's rows nor the players' names affect that order, so neither can affect a result.
     """
 
     rows: pd.DataFrame  # one per player per game: game, player, score (higher wins), other columns
     moves: pd.DataFrame  # one per move: group, move
     made: sparse.csc_array  # rows x moves: 1 where the player made the move
     game: np.ndarray  # for each row, its game, numbered from 0
+    side: np.ndarray  # for each row, its side, numbered from 0 across all games
     player: np.ndarray  # for each row, its player, numbered from 0
     experience: np.ndarray  # for each row, how many games its player had played before
     ordered: bool  # whether the order of play is known, so that skill may drift
@@ -39,6 +46,7 @@ class Games:
 
     @property
     def summary(self) -> str:
+        """The numbers of games, players and moves, in words."""
         sizes = (len(self), "game"), (self.n_players, "player"), (len(self.moves), "move")
         return ", ".join(count(*size) for size in sizes)
 
@@ -46,30 +54,48 @@ class Games:
     def n_players(self) -> int:
         return int(self.player.max()) + 1
 
-    @cached_property
-    def size(self) -> np.ndarray:
-        """For each row, the number of players in its game."""
-        return np.bincount(self.game)[self.game]
+    @property
+    def has_teams(self) -> bool:
+        return bool(self.side[-1] + 1 < len(self.side))
 
     @cached_property
-    def seat(self) -> np.ndarray:
-        """For each row, how many rows of its game come before it."""
-        return positions(self.game)
+    def first_row(self) -> np.ndarray:
+        """For each side, the row of its first member."""
+        return np.flatnonzero(np.diff(self.side, prepend=-1))
+
+    @cached_property
+    def game_of_side(self) -> np.ndarray:
+        return self.game[self.first_row]
+
+    @cached_property
+    def size(self) -> np.ndarray:
+        """For each side, the number of sides in its game."""
+        return np.bincount(self.game_of_side)[self.game_of_side]
 
     @cached_property
     def pairs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Every two opponents: the first's row, the second's, and the first's 1, 1/2 or 0."""
-        second = np.repeat(np.arange(len(self.game), dtype=np.int32), self.seat)
-        first = (second - self.seat[second] + positions(second)).astype(np.int32)
-        score = self.rows["score"].to_numpy()
+        """Every two opposing sides: the first, the second, and the first's 1, 1/2 or 0."""
+        first, second = pairs_within(self.game_of_side)
+        score = self.rows["score"].to_numpy()[self.first_row]
         return first, second, (1 + np.sign(score[first] - score[second])) / 2
 
     @cached_property
     def surplus(self) -> np.ndarray:
-        """For each row, the pairs that it won, less half of those that it played."""
-        first, second, won = self.pairs
-        rows = len(self.game)
-        return np.bincount(first, won - 0.5, rows) - np.bincount(second, won - 0.5, rows)
+        """For each side, the pairs that it won, less half of those that it played."""
+        score = pd.Series(self.rows["score"].to_numpy()[self.first_row])
+        return score.groupby(self.game_of_side).rank().to_numpy() - (self.size + 1) / 2
+
+    def mean_by_side(self, numbers: sparse.sparray) -> sparse.sparray:
+        """Rows x columns -> sides x columns: the mean of each side's members."""
+        if not self.has_teams:
+            return numbers
+        return (indicator(self.side) / np.bincount(self.side)).T @ numbers
+
+    def any_by_side(self, made: sparse.csc_array) -> sparse.csc_array:
+        """Rows x moves -> sides x moves: a side makes a move if any of its members does."""
+        if not self.has_teams:
+            return made
+        return sparse.csc_array(indicator(self.side).T @ made > 0, dtype=np.int8)
 
     def subset(self, keep: np.ndarray) -> "Games":
         """The games for which `keep` is true. Players keep the experience that they had."""
@@ -81,6 +107,7 @@ class Games:
             rows=self.rows.iloc[rows].reset_index(drop=True),
             made=self.made[rows],
             game=pd.factorize(self.game[rows])[0],
+            side=pd.factorize(self.side[rows])[0],
             player=pd.factorize(self.player[rows])[0],
             experience=self.experience[rows],
         )
@@ -99,7 +126,8 @@ class Games:
         """The table that `read_games` would read as these games, moves joined by `|`."""
         frame = self.rows.copy()
         for group, moves in self.moves.groupby("group", sort=False):
-            frame[group] = listed(self.made[:, moves.index], moves["move"])
+            name = f"{group} column" if group in ("game", "player", "score") else group
+            frame[name] = listed(self.made[:, moves.index], moves["move"])
         return frame
 
 
@@ -120,15 +148,23 @@ def assemble(
     made: sparse.sparray | np.ndarray,
     time: np.ndarray | None = None,
     notes: tuple[str, ...] = (),
+    team: np.ndarray | None = None,
 ) -> Games:
-    """Check and sort rows of game, player and score. `time` is a number for each row, or NaN."""
+    """Check and sort rows of game, player and score.
+
+    `time` is a number for each row, or NaN. `team` is a whole number for each row, which teammates
+    in a game share; someone who plays alone may have -1.
+    """
     game, ids = pd.factorize(rows["game"])
     player = pd.factorize(rows["player"])[0]
-    score = rows["score"].to_numpy(dtype=float)
-    keep, set_aside = _usable(game, player, score, ids)
+    side, score = np.arange(len(rows)), rows["score"].to_numpy(dtype=float)
+    if team is not None:
+        side = pair_labels(game, np.where(team >= 0, team, team.max() + 1 + side))
+        score = _shared_score(rows, side)
+    keep, set_aside = _usable(game, side, player, score, ids)
     notes = (*notes, *set_aside)
     if not keep.size:
-        raise InputError(" ".join(["No game has two players and a result.", *notes]))
+        raise InputError(" ".join(["No game has two opponents and a result.", *notes]))
 
     sizes = np.bincount(game[keep])
     remedy = f"Does the game column hold an id for each game? See game {ids[sizes.argmax()]}."
@@ -136,13 +172,16 @@ def assemble(
     limits.check("pairs of opponents", (sizes * (sizes - 1) // 2).sum(), "Use fewer games.")
 
     game = pd.factorize(_order_of_play(ids, game, time)[game[keep]], sort=True)[0]
-    player = _number_by_history(game, player[keep], score[keep])
-    order = np.lexsort((player, game))
+    history = fingerprints(game, player[keep], score[keep])
+    player = pair_labels(pd.factorize(history, sort=True)[0], pd.factorize(player[keep])[0])
+    lowest_member = pd.Series(player).groupby(side[keep]).transform("min").to_numpy()
+    order = np.lexsort((player, lowest_member, game))
     return Games(
-        rows=rows.iloc[keep[order]].reset_index(drop=True).astype({"score": float}),
+        rows=rows.assign(score=score).iloc[keep[order]].reset_index(drop=True),
         moves=moves.reset_index(drop=True),
         made=sparse.csr_array(made, dtype=np.int8)[keep[order]].tocsc(),
         game=game[order],
+        side=pd.factorize(side[keep[order]])[0],
         player=player[order],
         experience=positions(player[order]),
         ordered=time is not None,
@@ -150,18 +189,35 @@ def assemble(
     )
 
 
+def _shared_score(rows: pd.DataFrame, side: np.ndarray) -> np.ndarray:
+    """Each row's side's score, which need be written for only one of its members."""
+    scores = rows["score"].astype(float).groupby(side)
+    best = scores.transform("max")
+    split = (scores.transform("min") < best).to_numpy()
+    if split.any():
+        members = rows[side == side[split][0]]
+        raise InputError(
+            f"In game {members['game'].iloc[0]} the teammates {some(members['player'])} have "
+            "different results. A team wins or loses as one: name a column with the team's result "
+            "(--won, --score or --rank), or add --team none if everyone plays alone."
+        )
+    return best.to_numpy()
+
+
 def _usable(
-    game: np.ndarray, player: np.ndarray, score: np.ndarray, ids: pd.Index
+    game: np.ndarray, side: np.ndarray, player: np.ndarray, score: np.ndarray, ids: pd.Index
 ) -> tuple[np.ndarray, list[str]]:
     """The rows that can be compared with an opponent's, and notes on the others."""
     twice = np.zeros(len(ids), dtype=bool)
     twice[game[pd.DataFrame({"game": game, "player": player}).duplicated()]] = True
     blank = np.isnan(score) & ~twice[game]
-    alone = (np.bincount(game[~blank], minlength=len(ids)) < 2) & ~twice
+    results = np.bincount(game[~blank], minlength=len(ids))
+    sides = np.bincount(game[~blank & ~pd.Index(side).duplicated()], minlength=len(ids))
     reasons = [
         (np.flatnonzero(twice), "game", "in which one player has two seats"),
         (game[blank], "row", "with a blank result"),
-        (np.flatnonzero(alone), "game", "with fewer than two players' results"),
+        (np.flatnonzero((results < 2) & ~twice), "game", "with fewer than two players' results"),
+        (np.flatnonzero((results > 1) & (sides < 2) & ~twice), "game", "of one cooperative team"),
     ]
     notes = [
         f"Set aside {count(len(found), noun)} {why} (game {some(ids[np.unique(found)])})."
@@ -173,7 +229,7 @@ def _usable(
             f"{CHECK}the game column repeats across plays. It needs a different number for each "
             "play, not the title or the date. Add such a column, and name it with --game."
         )
-    return np.flatnonzero(~blank & ~(twice | alone)[game]), notes
+    return np.flatnonzero(~blank & ~(twice | (sides < 2))[game]), notes
 
 
 def _order_of_play(ids: pd.Index, game: np.ndarray, time: np.ndarray | None) -> np.ndarray:
@@ -194,11 +250,10 @@ def _order_of_play(ids: pd.Index, game: np.ndarray, time: np.ndarray | None) -> 
     return np.argsort(order)
 
 
-def _number_by_history(game: np.ndarray, player: np.ndarray, score: np.ndarray) -> np.ndarray:
-    """Number players by a fingerprint of their games and places, which renaming leaves alone."""
+def fingerprints(game: np.ndarray, player: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """For each row, a hash of all its player's games and places, which renaming leaves alone."""
     place = pd.Series(score).groupby(game).rank(method="min").to_numpy(dtype=np.int64)
-    marks = pd.util.hash_array(game.astype(np.int64) * 1000 + place)
-    player = pd.factorize(player)[0]
-    fingerprints = np.zeros(player.max() + 1, dtype=np.uint64)
-    np.add.at(fingerprints, player, marks)
-    return np.argsort(np.argsort(fingerprints, kind="stable"))[player]
+    marks = pd.util.hash_array(np.ravel_multi_index((game, place), (game.max() + 1, MOST_PLACES)))
+    totals = np.zeros(player.max() + 1, dtype=np.uint64)
+    np.add.at(totals, player, marks)
+    return totals[player]

@@ -7,7 +7,7 @@ strong, and so look preferred by the strong.
 import numpy as np
 import pandas as pd
 
-from skillbias.arrays import dots, indicator, ratio
+from skillbias.arrays import dots, indicator, positions, ratio
 from skillbias.fit.solver import by_blocks, conjugate_gradients
 from skillbias.fit.within import contrasts
 from skillbias.games import Games
@@ -22,7 +22,11 @@ def ridge_skills(games: Games, use: np.ndarray | None = None) -> np.ndarray:
     design = helmert @ indicator(games.player)
     transpose = design.T.tocsr()
     result = helmert @ (games.surplus / games.size)
-    used = np.ones((len(result), 1), bool) if use is None else use[games.game[games.seat > 0]]
+    used = (
+        np.ones((len(result), 1), bool)
+        if use is None
+        else use[games.game[positions(games.game) > 0]]
+    )
     diagonal = transpose.power(2) @ used + RIDGE
 
     def apply(skills: np.ndarray) -> np.ndarray:

@@ -31,8 +31,8 @@ def contrasts(games: Games) -> sparse.csr_array:
     These are Helmert's contrasts, scaled so that |Hx|^2 is the sum over pairs of (x_a - x_b)^2.
     In a game of two, the one contrast is the pair itself.
     """
-    later = np.flatnonzero(games.seat)
-    before = games.seat[later]
+    later = np.flatnonzero(positions(games.game))
+    before = positions(games.game)[later]
     line = np.repeat(np.arange(len(later), dtype=np.int32), before + 1)
     seat = positions(line)
     weight = np.where(seat < before[line], 1.0, -before[line])
@@ -85,7 +85,7 @@ def fit(games: Games, controls: sparse.csr_array, drift: bool) -> pd.DataFrame:
     unexplained = _Residuals(helmert @ design, units.shape[1])
     result, result_converged = unexplained(helmert @ (games.surplus / games.size)[:, None], 1e-10)
 
-    by_game = indicator(games.game[games.seat > 0]).T.tocsr()
+    by_game = indicator(games.game[positions(games.game) > 0]).T.tocsr()
     by_game_with_result = (by_game * result.T).tocsr()
     dyadic = _dyadic(games)
 
