@@ -18,7 +18,8 @@ from scipy import sparse
 from scorecard import Scorecard
 
 from skillbias import ratings, values
-from skillbias.games import assemble, listed, numbered_moves
+from skillbias.assembly import assemble
+from skillbias.games import listed, numbered_moves
 from skillbias.notebook import data_folder
 from skillbias.simulate.truth import seat_players
 

@@ -7,8 +7,9 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias import limits
+from skillbias.assembly import assemble
 from skillbias.errors import InputError, find, warn
-from skillbias.games import Games, assemble
+from skillbias.games import Games
 from skillbias.read import results, suspicions, wide
 from skillbias.read.files import Source, open_source
 from skillbias.read.moves import NOT_IDS, joined, read_moves

@@ -7,7 +7,8 @@ import pandas as pd
 from scipy.special import expit
 
 from skillbias.arrays import positions
-from skillbias.games import assemble, numbered_moves
+from skillbias.assembly import assemble
+from skillbias.games import numbered_moves
 from skillbias.simulate.truth import Simulation, opponents, seat_players, swap_value
 
 POPULATIONS: dict[str, dict[str, Any]] = {

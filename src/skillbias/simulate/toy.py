@@ -8,7 +8,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from skillbias.games import assemble, numbered_moves
+from skillbias.assembly import assemble
+from skillbias.games import numbered_moves
 from skillbias.simulate.truth import Simulation, seat_players
 
 Curve = Callable[[np.ndarray], np.ndarray]

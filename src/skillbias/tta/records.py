@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from skillbias.games import Games, assemble, listed
+from skillbias.assembly import assemble
+from skillbias.games import Games, listed
 from skillbias.tta.cards import AGES
 
 NO_LEADER = "No leader"

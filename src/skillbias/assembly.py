@@ -1,0 +1,130 @@
+"""Rows in any order -> `Games`: checked, sorted and numbered."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from skillbias import limits
+from skillbias.arrays import pair_labels, positions
+from skillbias.errors import CHECK, InputError
+from skillbias.games import Games
+from skillbias.words import count, some
+
+MOST_PLACES = 1000  # more than any game has
+
+
+def assemble(
+    rows: pd.DataFrame,
+    moves: pd.DataFrame,
+    made: sparse.sparray | np.ndarray,
+    time: np.ndarray | None = None,
+    notes: tuple[str, ...] = (),
+    team: np.ndarray | None = None,
+) -> Games:
+    """Check and sort rows of game, player and score.
+
+    `time` is a number for each row, or NaN. `team` is a whole number for each row, which teammates
+    in a game share; someone who plays alone may have -1.
+    """
+    game, ids = pd.factorize(rows["game"])
+    player = pd.factorize(rows["player"])[0]
+    side, score = np.arange(len(rows)), rows["score"].to_numpy(dtype=float)
+    if team is not None:
+        side = pair_labels(game, np.where(team >= 0, team, team.max() + 1 + side))
+        score = _shared_score(rows, side)
+    keep, set_aside = _usable(game, side, player, score, ids)
+    notes = (*notes, *set_aside)
+    if not keep.size:
+        raise InputError(" ".join(["No game has two opponents and a result.", *notes]))
+
+    sizes = np.bincount(game[keep])
+    remedy = f"Does the game column hold an id for each game? See game {ids[sizes.argmax()]}."
+    limits.check("players in one game", sizes.max(), remedy)
+    limits.check("pairs of opponents", (sizes * (sizes - 1) // 2).sum(), "Use fewer games.")
+
+    game = pd.factorize(_order_of_play(ids, game, time)[game[keep]], sort=True)[0]
+    history = fingerprints(game, player[keep], score[keep])
+    player = pair_labels(pd.factorize(history, sort=True)[0], pd.factorize(player[keep])[0])
+    lowest_member = pd.Series(player).groupby(side[keep]).transform("min").to_numpy()
+    order = np.lexsort((player, lowest_member, game))
+    return Games(
+        rows=rows.assign(score=score).iloc[keep[order]].reset_index(drop=True),
+        moves=moves.reset_index(drop=True),
+        made=sparse.csr_array(made, dtype=np.int8)[keep[order]].tocsc(),
+        game=game[order],
+        side=pd.factorize(side[keep[order]])[0],
+        player=player[order],
+        experience=positions(player[order]),
+        ordered=time is not None,
+        notes=notes,
+    )
+
+
+def _shared_score(rows: pd.DataFrame, side: np.ndarray) -> np.ndarray:
+    """Each row's side's score, which need be written for only one of its members."""
+    scores = rows["score"].astype(float).groupby(side)
+    best = scores.transform("max")
+    split = (scores.transform("min") < best).to_numpy()
+    if split.any():
+        members = rows[side == side[split][0]]
+        raise InputError(
+            f"In game {members['game'].iloc[0]} the teammates {some(members['player'])} have "
+            "different results. A team wins or loses as one: name a column with the team's result "
+            "(--won, --score or --rank), or add --team none if everyone plays alone."
+        )
+    return best.to_numpy()
+
+
+def _usable(
+    game: np.ndarray, side: np.ndarray, player: np.ndarray, score: np.ndarray, ids: pd.Index
+) -> tuple[np.ndarray, list[str]]:
+    """The rows that can be compared with an opponent's, and notes on the others."""
+    twice = np.zeros(len(ids), dtype=bool)
+    twice[game[pd.DataFrame({"game": game, "player": player}).duplicated()]] = True
+    blank = np.isnan(score) & ~twice[game]
+    results = np.bincount(game[~blank], minlength=len(ids))
+    sides = np.bincount(game[~blank & ~pd.Index(side).duplicated()], minlength=len(ids))
+    reasons = [
+        (np.flatnonzero(twice), "game", "in which one player has two seats"),
+        (game[blank], "row", "with a blank result"),
+        (np.flatnonzero((results < 2) & ~twice), "game", "with fewer than two players' results"),
+        (np.flatnonzero((results > 1) & (sides < 2) & ~twice), "game", "of one cooperative team"),
+    ]
+    notes = [
+        f"Set aside {count(len(found), noun)} {why} (game {some(ids[np.unique(found)])})."
+        for found, noun, why in reasons
+        if found.size
+    ]
+    if twice.mean() > 0.25:
+        notes.append(
+            f"{CHECK}the game column repeats across plays. It needs a different number for each "
+            "play, not the title or the date. Add such a column, and name it with --game."
+        )
+    return np.flatnonzero(~blank & ~(twice | (sides < 2))[game]), notes
+
+
+def _order_of_play(ids: pd.Index, game: np.ndarray, time: np.ndarray | None) -> np.ndarray:
+    """Each game's place: by time, then by id in natural order (2 before 10)."""
+    if pd.api.types.is_integer_dtype(ids):
+        order = ids.argsort()
+    else:
+        text = pd.Series(np.asarray(ids), dtype=str)
+        if text.str.isdigit().all():
+            padded = text.str.pad(30, fillchar="0")
+        else:
+            padded = text.str.replace(r"\d+", lambda digits: digits[0].zfill(30), regex=True)
+        order = pd.DataFrame({"a": padded, "b": text}).sort_values(["a", "b"]).index.to_numpy()
+    if time is not None:
+        # A game without a time goes beside the game whose id comes before its own.
+        start = pd.Series(time).groupby(game).min().iloc[order].ffill().bfill()
+        order = order[np.argsort(start.to_numpy(), kind="stable")]
+    return np.argsort(order)
+
+
+def fingerprints(game: np.ndarray, player: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """For each row, a hash of all its player's games and places, which renaming leaves alone."""
+    place = pd.Series(score).groupby(game).rank(method="min").to_numpy(dtype=np.int64)
+    marks = pd.util.hash_array(np.ravel_multi_index((game, place), (game.max() + 1, MOST_PLACES)))
+    totals = np.zeros(player.max() + 1, dtype=np.uint64)
+    np.add.at(totals, player, marks)
+    return totals[player]
