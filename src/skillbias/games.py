@@ -34,6 +34,7 @@ class Games:
     experience: np.ndarray  # for each row, how many games its player had played before
     ordered: bool  # whether the order of play is known, so that skill may drift
     notes: tuple[str, ...]  # what was set aside or merged on the way here
+    controls: tuple[str, ...] = ()  # columns that every fit must allow for, as the reader found
 
     def __len__(self) -> int:
         return int(self.game[-1]) + 1
