@@ -55,7 +55,7 @@ def populations(card):
 def false_preferences(runs, **options):
     """How often a 95% interval shows a preference for moves that skill has no part in choosing."""
     sites = (simulate.population(lambdas=np.zeros(20), seed=s, **options) for s in range(runs))
-    table = pd.concat(preference.fit(site.games) for site in sites)
+    table = pd.concat(preference.fit(site.games, site.games.made) for site in sites)
     return (table["preference"].abs() > 1.96 * table["preference_se"]).mean()
 
 

@@ -97,10 +97,8 @@ def test_strict_nbval_can_fail(tmp_path, fault):
         )
     notebook = tmp_path / "notebooks/09-your-games.ipynb"
     if fault == "sign":
-        source = tmp_path / "src/skillbias/fit/within.py"
-        source.write_text(
-            source.read_text().replace('value = sums["value"]', 'value = -sums["value"]')
-        )
+        source = tmp_path / "src/skillbias/fit/intervals.py"
+        source.write_text(source.read_text().replace("parts.value,", "-parts.value,"))
     if fault == "unrun":
         blank = nbformat.read(notebook, 4)
         for cell in (cell for cell in blank.cells if cell.cell_type == "code"):

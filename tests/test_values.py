@@ -105,7 +105,7 @@ def test_preference_against_its_definition_on_the_pairs():
         (np.bincount(by[np.r_[a, b]], adds) ** 2).sum() for by in (games.player, games.game)
     )
     np.testing.assert_allclose(
-        preference.fit(games).iloc[0], [epsilon, np.sqrt(variance)], atol=1e-6
+        preference.fit(games, games.made).iloc[0], [epsilon, np.sqrt(variance)], atol=1e-6
     )
 
 

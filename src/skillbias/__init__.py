@@ -11,9 +11,10 @@ if TYPE_CHECKING:
     from skillbias.checks import compare_halves, games_needed, placebo_check
     from skillbias.errors import InputError, SkillBiasWarning
     from skillbias.games import Games
+    from skillbias.players import player_skills
     from skillbias.plots import plot_values
     from skillbias.read import read_games
-    from skillbias.values import move_values, player_skills
+    from skillbias.values import move_values
 
 __all__ = [
     "Games",
@@ -36,7 +37,7 @@ _HOMES = {
     "games_needed": "checks",
     "move_values": "values",
     "placebo_check": "checks",
-    "player_skills": "values",
+    "player_skills": "players",
     "plot_values": "plots",
     "read_games": "read",
 }

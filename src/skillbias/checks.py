@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from skillbias import values, verdicts
+from skillbias import questions, values, verdicts
 from skillbias.errors import InputError
-from skillbias.fit import preference
+from skillbias.fit import skills
+from skillbias.fit.estimates import regressions
 from skillbias.games import Games
 from skillbias.words import as_list
 
@@ -28,13 +29,13 @@ def placebo_check(
     `paper` and `value` are mean estimates, whose truth is 0; `noise` is the standard error of the
     mean `value`, and `coverage` the share of 95% intervals that hold 0.
     """
-    values.require_repeat_players(games)
+    questions.require_games(games)
     if placebos < 2:
         raise InputError("placebos must be at least 2.")
     rng = np.random.default_rng(seed)
     traits = {
         # One number for each player: a held-out skill is lower in just the games that were won.
-        "skill": preference.ridge_skills(games)[games.player, 0],
+        "skill": skills.ridge_skills(games)[games.player, 0],
         "experience": np.log1p(games.experience),
     }
     planted = games.with_moves(
@@ -53,7 +54,7 @@ def placebo_check(
 
 def plant(trait: np.ndarray, placebos: int, rng: np.random.Generator) -> np.ndarray:
     """Rows x placebos, each made with chance logistic(z - 0.7) for the standardised trait z."""
-    chance = special.expit(preference.standardise(trait) - 0.7)
+    chance = special.expit(skills.standardise(trait) - 0.7)
     return np.column_stack([rng.random(len(chance)) < chance for _ in range(placebos)])
 
 
@@ -70,13 +71,15 @@ def compare_halves(
     their players' mean held-out skill. The test compares the two halves, which share no game:
     `differs` says whether its `p` survives Benjamini-Hochberg at 5%.
     """
-    values.require_repeat_players(games)
-    strength = np.bincount(games.game, preference.held_out_skill(games)) / np.bincount(games.game)
+    questions.require_games(games)
+    strength = np.bincount(games.game, skills.held_out_skill(games)) / np.bincount(games.game)
     stronger = np.argsort(np.argsort(strength, kind="stable")) >= len(games) // 2
     parts = {"all": games, "stronger": games.subset(stronger), "weaker": games.subset(~stronger)}
     table, se = games.moves.copy(), {}
     for name, part in parts.items():
-        fit = values.fit_within(part, as_list(controls), fixed_skill, min_games)
+        fit = values.fit_moves(
+            regressions(part, as_list(controls), fixed_skill)[0], fixed_skill, min_games
+        )
         table[[name, f"{name}_low", f"{name}_high"]] = fit[["value", "low", "high"]]
         se[name] = fit["se"]
     table["difference"] = table["stronger"] - table["weaker"]

@@ -164,7 +164,7 @@ def dot_plot(
         ax.tick_params(axis="y", length=0)
         ax.grid(False, axis="y")
         has_bars = any(f"{name}_low" in table for name in series)
-        ax.set_xlabel(POINTS + " (bars: 95% intervals)" * has_bars)
+        ax.set_xlabel(f"{POINTS} (bars: 95% intervals)" if has_bars else POINTS)
         _footnote(ax, footnote)
         ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0.2)
     return ax

@@ -7,8 +7,10 @@ from math import erfc, exp, pi, sqrt
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse, special
 
+from skillbias.arrays import pair_labels
 from skillbias.games import Games
 
 MU, SIGMA, BETA = 25.0, 25 / 3, 25 / 6  # TrueSkill's usual scale
@@ -20,6 +22,13 @@ class Chances(NamedTuple):
 
     kind: np.ndarray  # the player's own number, or the bin of the player's rating
     edge: sparse.csr_array | np.ndarray
+
+
+def win_chances(games: Games, source: str) -> Chances:
+    """From the "table", from "trueskill", or with "auto" from the table if it is full enough."""
+    if source == "table" or (source == "auto" and table_is_enough(games)):
+        return from_table(games)
+    return from_trueskill(games)
 
 
 def table_is_enough(games: Games) -> bool:
@@ -47,8 +56,8 @@ def from_table(games: Games) -> Chances:
 def from_trueskill(games: Games) -> Chances:
     """The expected result between final ratings, a draw counting a half. Ratings are binned."""
     rating, deviation = rate(games)
-    cells = np.rint(rating / RATING_STEP) * 100 + np.rint(deviation**2 / VARIANCE_STEP)
-    kind = np.unique(cells, return_inverse=True)[1]
+    steps = np.rint(rating / RATING_STEP), np.rint(deviation**2 / VARIANCE_STEP)
+    kind = pair_labels(*(pd.factorize(step, sort=True)[0] for step in steps))
     mean, variance = (np.bincount(kind, x) / np.bincount(kind) for x in (rating, deviation**2))
     gap, margin = mean[:, None] - mean, _draw_margin(games.pairs[2])
     scale = np.sqrt(2 * BETA**2 + variance[:, None] + variance)

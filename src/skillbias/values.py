@@ -1,18 +1,17 @@
-"""The table of values: three estimates side by side, with intervals, verdicts and notes."""
-
-from collections.abc import Sequence
-from dataclasses import replace
+"""What is each move worth? Three estimates side by side, with intervals, verdicts and notes."""
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from skillbias import ratings, verdicts
+from skillbias import questions, ratings, verdicts
 from skillbias.errors import InputError, find, warn
-from skillbias.fit import paper, preference, within
+from skillbias.fit import design, paper, preference, variation
+from skillbias.fit.estimates import alone, move_columns, regressions
+from skillbias.fit.habits import HabitRegression
+from skillbias.fit.within import Regression
 from skillbias.games import Games
-from skillbias.words import as_list, count, some
+from skillbias.questions import Names
+from skillbias.words import count, some
 
 PAPER = ["paper", "p_cond", "p_skill", "epsilon"]
 NUMBERS = ["naive", *PAPER, "value", "se", "low", "high", "preference", "preference_se", "shrunk"]
@@ -21,68 +20,149 @@ COLUMNS = ["group", "move", "games", *NUMBERS, "verdict", "note"]
 
 def move_values(
     games: Games,
-    controls: Sequence[str] | str | None = None,
+    controls: Names = None,
     *,
     fixed_skill: bool = False,
     min_games: int = 10,
     win_chances: str = "auto",
     samples: int | None = None,
     seed: int = 0,
+    quiet: bool = False,
 ) -> pd.DataFrame:
-    """What each move is worth, as a fraction of a win. docs/interface.md explains the columns.
+    """What each move is worth once skill is removed, as a fraction of a win.
 
-    controls: columns whose effect is removed along with skill, such as the seat.
-    fixed_skill: give each player one skill, even though the order of play is known.
-    min_games: a move on which players differed in fewer games is listed without numbers.
-    win_chances: for the paper's estimate, "table", "trueskill", or "auto" to choose.
-    samples, seed: sample the paper's Table 1 this many times, in place of summing it.
+    Parameters
+    ----------
+    games : Games
+        From `read_games` or a simulator.
+    controls : str or list of str, optional
+        Columns whose effect is removed along with skill, such as the seat.
+    fixed_skill : bool
+        Give each player one skill, even though the order of play is known.
+    min_games : int
+        A move on which sides differed in fewer games is listed without numbers.
+    win_chances : {"auto", "table", "trueskill"}
+        Where the paper's estimate, Eq. 18 of Yang (2018), gets its win chances.
+    samples, seed : int, optional
+        Sample the paper's Table 1 this many times, in place of summing it.
+    quiet : bool
+        Raise no warnings. The table's `note` column is unchanged.
+
+    Returns
+    -------
+    DataFrame
+        A row for each move. `naive` is its win rate less a half, and `value` the same with skill
+        removed, between `low` and `high` (95%). docs/interface.md explains every column.
+
+    Examples
+    --------
+    >>> table = sb.move_values(club, controls="seat", quiet=True)
+    >>> table.set_index("move")["verdict"][["Nomads", "Pirates"]].tolist()
+    ['good', 'bad']
     """
     table, doubts = estimate(games, controls, fixed_skill, min_games, win_chances, samples, seed)
-    warn(doubts)
+    if not quiet:
+        warn(doubts)
     return table
 
 
 def estimate(
     games: Games,
-    controls: Sequence[str] | str | None = None,
+    controls: Names = None,
     fixed_skill: bool = False,
     min_games: int = 10,
     win_chances: str = "auto",
     samples: int | None = None,
     seed: int = 0,
 ) -> tuple[pd.DataFrame, list[str]]:
-    """`move_values`, with its warnings returned and not raised: for checks and simulations."""
-    require_repeat_players(games)
-    if games.moves.empty:
-        raise InputError(_suggest_moves(games))
+    """`move_values`, with its warnings returned and not raised."""
+    questions.require_moves(games)
     if samples is not None and samples < 1:
         raise InputError("samples must be at least 1.")
     win_chances = find(win_chances, ["auto", "table", "trueskill"], "win_chances option")
-    controls = as_list(controls)
+    controls = questions.all_controls(games, controls)
+    within, naive = regressions(games, controls, fixed_skill)
 
-    table = fit_within(games, controls, fixed_skill, min_games)
-    known = np.flatnonzero(table["value"].notna())
-    fitted = _only(games, known)
-    if controls:
-        others = pd.DataFrame(
-            {"naive": within.naive(fitted, within.control_columns(games, controls))}
-        )
-    else:
-        use_table = (
-            win_chances == "table" or win_chances == "auto" and ratings.table_is_enough(games)
-        )
-        chances = ratings.from_table(games) if use_table else ratings.from_trueskill(games)
-        others = paper.fit(fitted, chances, samples, seed)
+    table = fit_moves(within, fixed_skill, min_games)
+    known = table.index[table["value"].notna()].to_numpy()
+    columns = move_columns(games, known)
+    made = columns.numbers if columns.made is None else columns.made
+    paper_applies = not controls and not games.has_teams
+    if paper_applies:
+        others = paper.fit(games, made, ratings.win_chances(games, win_chances), samples, seed)
         others["naive"] = others["p_cond"] - 0.5
-    table = table.join(others.join(preference.fit(fitted)).set_axis(known))
+    else:
+        others = pd.DataFrame({"naive": alone(naive, columns)["value"]})
+    table = table.join(others.join(preference.fit(games, made)).set_axis(known))
+
+    doubts = _doubts_about_players(within, bool(controls))
+    stalled = table["converged"].eq(False)
+    if stalled.any():
+        doubts.append(f"The solver did not converge for {some(table['move'][stalled])}.")
     table = table.reindex(columns=[*COLUMNS, "p"])
     table["shrunk"] = verdicts.shrink(table)
     table["verdict"] = verdicts.judge(table, preference.effective_players(games))
+    if paper_applies:
+        doubts += _doubts_about_the_paper(games, table)
+    return table[COLUMNS], doubts
 
-    doubts = _doubts_about_players(games, paper_is_used=not controls)
-    stalled = table["note"].str.contains("converge")
-    if stalled.any():
-        doubts.append(f"The solver did not converge for {some(table['move'][stalled])}.")
+
+def fit_moves(within: Regression, fixed_skill: bool, min_games: int) -> pd.DataFrame:
+    """Every move with its games, and its value, interval and p or a note on why it has none."""
+    games = within.games
+    table = games.moves.assign(
+        games=variation.games_that_differ(games, games.any_by_side(games.made)),
+        switchers=variation.switchers(games, games.made),
+    )
+    usable = np.flatnonzero((table["games"] >= max(min_games, 1)) & (table["switchers"] > 0))
+    table = table.join(alone(within, move_columns(games, usable)).set_axis(usable))
+    reasons = {
+        "cannot be estimated: players in a game never differed on it": table["games"] == 0,
+        f"too few games (under {min_games})": table["games"] < min_games,
+        "cannot be estimated: it never varies within a player": table["switchers"] == 0,
+    }
+    table["note"] = questions.notes(reasons | questions.no_estimate(table, games, fixed_skill))
+    return table
+
+
+def _doubts_about_players(within: Regression, has_controls: bool) -> list[str]:
+    games, doubts = within.games, []
+    pools = np.bincount(design.pools(games, games.player))
+    if isinstance(within, HabitRegression):
+        doubts.append(
+            "These teams have too few games to rate every player, so each is compared with their "
+            "own habits. That removes a player's own skill, but a move chosen because the "
+            "opponent is strong keeps up to a third of its bias."
+        )
+    elif len(pools) > 1:
+        doubts.append(
+            f"The players form {len(pools):,} pools that never meet (the largest has "
+            f"{count(pools.max(), 'player')}). Values hold, but skills and "
+            "preferences compare players only within a pool."
+        )
+    members = pd.Series(np.bincount(games.side)).groupby(games.game_of_side)
+    if games.has_teams and not has_controls and (members.min() < members.max()).mean() > 0.1:
+        doubts.append(
+            "The sides differ in size, and a larger side makes more moves. To allow for that, "
+            "pass the column that names the sides as a control (--control)."
+        )
+    if preference.effective_players(games) < verdicts.FEWEST_PLAYERS:
+        doubts.append(
+            "With so few regular players, one person's habit can pass for a preference of the "
+            "strong, so verdicts say only good, bad or unclear."
+        )
+    return doubts
+
+
+def _doubts_about_the_paper(games: Games, table: pd.DataFrame) -> list[str]:
+    """Where the assumptions of Eq. 18 fail. Each such move also gains a note in `table`."""
+    doubts = []
+    if paper.poorly_rated(games) > 0.25:
+        doubts.append(
+            f"Too few games a player for the paper's formula: {paper.poorly_rated(games):.0%} of "
+            f"results are from players with under {paper.FEW_GAMES} games. The corrected value "
+            "does not use it."
+        )
     for reason, fails in paper.doubts(table).items():
         if fails.any():
             table.loc[fails, "note"] += f"; ignore 'paper' only: {reason}"
@@ -91,120 +171,4 @@ def estimate(
                 f"{reason}. The corrected value does not use it."
             )
     table["note"] = table["note"].str.removeprefix("; ")
-    return table[COLUMNS], doubts
-
-
-def fit_within(
-    games: Games, controls: Sequence[str], fixed_skill: bool, min_games: int
-) -> pd.DataFrame:
-    """Every move with its games, and its value, interval and p or a note on why it has none."""
-    drift = games.ordered and not fixed_skill
-    table = games.moves.join(_variation(games))
-    usable = np.flatnonzero((table["games"] >= max(min_games, 1)) & table["varies"])
-    design = within.control_columns(games, controls)
-    table = table.join(within.fit(_only(games, usable), design, drift).set_axis(usable))
-    stalled = table["converged"].eq(False)
-    table.loc[stalled, ["value", "se", "low", "high", "p"]] = np.nan
-    causes = "skill" + " and the controls" * bool(controls) + "; try fixed skill" * drift
-    reasons = {
-        "cannot be estimated: players in a game never differed on it": table["games"] == 0,
-        f"too few games (under {min_games})": table["games"] < min_games,
-        "cannot be estimated: it never varies within a player": ~table["varies"],
-        "no number: the solver did not converge": stalled,
-        f"cannot be estimated: these games cannot tell it from {causes}": table["value"].isna(),
-    }
-    table["note"] = np.select(list(reasons.values()), list(reasons), "")
-    return table.drop(columns=["varies", "converged"])
-
-
-def player_skills(games: Games) -> pd.DataFrame:
-    """Each player's games, share of opponents beaten, skill and TrueSkill, the strongest first.
-
-    `skill` is the chance of beating an average player, less a half, pulled toward 0 for players
-    with few games. It is one figure for a whole career, and includes the moves that they favour.
-    """
-    require_repeat_players(games)
-    rating, deviation = ratings.rate(games)
-    first_row = np.unique(games.player, return_index=True)[1]
-    opponents = np.bincount(games.player, games.size - 1)
-    table = pd.DataFrame(
-        {
-            "player": np.asarray(games.rows["player"].iloc[first_row]),
-            "games": np.bincount(games.player),
-            "win_rate": 0.5 + np.bincount(games.player, games.surplus) / opponents,
-            "skill": preference.ridge_skills(games)[:, 0],
-            "trueskill": rating,
-            "trueskill_sd": deviation,
-        }
-    )
-    return table.sort_values(["skill", "player"], ascending=[False, True], ignore_index=True)
-
-
-def _only(games: Games, moves: np.ndarray) -> Games:
-    if len(moves) == len(games.moves):
-        return games
-    return replace(games, moves=games.moves.iloc[moves], made=games.made[:, moves])
-
-
-def _variation(games: Games) -> pd.DataFrame:
-    """For each move, the games in which players differed, and whether any player ever did."""
-
-    def mixed(labels: np.ndarray) -> np.ndarray:
-        sizes, made = np.bincount(labels), games.made
-        rows = np.split(made.indices, made.indptr[1:-1])
-        makers = (np.bincount(labels[move], minlength=len(sizes)) for move in rows)
-        return np.array([np.count_nonzero((found > 0) & (found < sizes)) for found in makers])
-
-    return pd.DataFrame({"games": mixed(games.game), "varies": mixed(games.player) > 0})
-
-
-def require_repeat_players(games: Games) -> None:
-    if not isinstance(games, Games):
-        raise InputError(f"Expected Games, not {type(games).__name__}. Call read_games first.")
-    if games.n_players == len(games.player):
-        raise InputError(
-            "The method does not apply: every player appears only once, so skill cannot be told "
-            "from the moves. It needs players who play repeatedly under the same name."
-        )
-
-
-def _suggest_moves(games: Games) -> str:
-    """The columns in which players of one game differ, with values that recur."""
-    lines = []
-    for name, column in games.rows.drop(columns=["game", "player", "score"]).head(10_000).items():
-        cells = column.astype(str).fillna("")
-        values = cells.str.split("|").explode().loc[lambda names: names != ""].value_counts()
-        differs = cells.groupby(games.game[: len(cells)]).nunique().max() > 1
-        quantity = pd.api.types.is_numeric_dtype(column) and len(values) > within.MOST_LEVELS
-        if differs and values.max() > 1 and not quantity:
-            lines.append(f"\n  {name}: {some(values.index, 3)}")
-    found = (
-        f"These could serve:{''.join(lines)}" if lines else "None differs between a game's players."
-    )
-    return f"Name the columns that hold the moves, with --moves (in Python, moves=). {found}"
-
-
-def _doubts_about_players(games: Games, paper_is_used: bool) -> list[str]:
-    doubts = []
-    first, second, won = games.pairs
-    met = np.ones(len(won), bool), (games.player[first], games.player[second])
-    graph = sparse.csr_array(met, (games.n_players, games.n_players))
-    pools, pool = connected_components(graph, directed=False)
-    if pools > 1:
-        doubts.append(
-            f"The players form {pools:,} pools that never meet (the largest has "
-            f"{count(np.bincount(pool).max(), 'player')}). Values hold, but skills and "
-            "preferences compare players only within a pool."
-        )
-    if preference.effective_players(games) < verdicts.FEWEST_PLAYERS:
-        doubts.append(
-            "With so few regular players, one person's habit can pass for a preference of the "
-            "strong, so verdicts say only good, bad or unclear."
-        )
-    if paper_is_used and paper.poorly_rated(games) > 0.25:
-        doubts.append(
-            f"Too few games a player for the paper's formula: {paper.poorly_rated(games):.0%} of "
-            f"results are from players with under {paper.FEW_GAMES} games. The corrected value "
-            "does not use it."
-        )
     return doubts

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from skillbias.arrays import dots, indicator, ratio
-from skillbias.fit.solver import by_blocks
+from skillbias.fit.makers import Makers, by_makers
 from skillbias.games import Games
 from skillbias.ratings import Chances
 
@@ -13,16 +14,16 @@ LARGE_EPSILON = 0.2  # where the divisor 1 - 8 epsilon^2 has fallen to about two
 FEW_GAMES = 10  # a player with fewer has no reliable rating
 
 
-def fit(games: Games, chances: Chances, samples: int | None = None, seed: int = 0) -> pd.DataFrame:
-    """For each move: paper, p_cond, p_skill and epsilon.
+def fit(
+    games: Games, made: sparse.csc_array, chances: Chances, samples: int | None, seed: int
+) -> pd.DataFrame:
+    """For each move: paper, p_cond, p_skill and epsilon. The games have no teams.
 
     With `samples`, Table 1 is sampled that many times and not summed whole (section III).
     """
-    by_game = indicator(games.game).T.tocsr()
-    by_kind = indicator(chances.kind[games.player]).T.tocsr()
-    seats = by_kind @ by_game.T  # kinds x games
-    appearances = by_kind @ (games.size - 1.0)
-    by_kind_with_size = (by_kind * games.size).tocsr()
+    kind = indicator(chances.kind[games.player])
+    kinds_in_game = (indicator(games.game).T @ kind).tocsr()
+    appearances = kind.T @ (games.size - 1.0)
 
     def mean_edge(first: np.ndarray, second: np.ndarray, power: int = 1) -> np.ndarray:
         """The mean of (P - 1/2)^power between two groups, given as weights: kinds x moves."""
@@ -36,22 +37,16 @@ def fit(games: Games, chances: Chances, samples: int | None = None, seed: int = 
             means[move] = np.mean(chances.edge[a, b] ** power)
         return means
 
-    def groups(made: np.ndarray) -> dict[str, np.ndarray]:
+    def groups(moves: Makers) -> dict[str, np.ndarray]:
         # In a game of n with k makers, a maker is in n - k pairs that differ, any other in k.
-        made = made.astype(float)
-        makers = by_game @ made
-        surplus = np.einsum("i,ij->j", games.surplus, made)
-        with_move, without = by_kind_with_size @ made, seats @ makers
-        made *= makers[games.game]
-        among_makers = by_kind @ made
-        with_move -= among_makers
-        without -= among_makers
+        with_move = moves.weighted(games.size[moves.made.indices] - moves.company) @ kind
+        without = moves.in_game @ kinds_in_game - moves.weighted(moves.company) @ kind
         return {
-            "p_cond": 0.5 + ratio(surplus, with_move.sum(axis=0)),
-            "p_skill": 0.5 + mean_edge(with_move, without),
+            "p_cond": 0.5 + ratio(moves.made @ games.surplus, with_move.sum(axis=1)),
+            "p_skill": 0.5 + mean_edge(with_move.T.toarray(), without.T.toarray()),
         }
 
-    table = by_blocks(groups, games.made, "Eq. 18")
+    table = by_makers(groups, made, games.game, "Eq. 18")
     spread = mean_edge(appearances[:, None], appearances[:, None], power=2)  # Eq. 16
     table["epsilon"] = ratio(table["p_skill"].to_numpy() - 0.5, np.sqrt(8 * spread), 0)  # Eq. 17
     divisor = 1 - 8 * table["epsilon"] ** 2

@@ -1,78 +1,50 @@
 """How much more often stronger players make a move: the paper's epsilon, with a standard error.
 
 A game must not rate its own players. If it did, a move that wins would make its makers look
-strong, and so look preferred by the strong.
+strong, and so look preferred by the strong. In a team game, everyone in the game is compared.
 """
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from skillbias.arrays import dots, indicator, positions, ratio
-from skillbias.fit.solver import by_blocks, conjugate_gradients
-from skillbias.fit.within import contrasts
+from skillbias.arrays import indicator, ratio
+from skillbias.fit.makers import Makers, by_makers
+from skillbias.fit.skills import held_out_skill
 from skillbias.games import Games
 
-FOLDS = 10
-RIDGE = 8  # as if each player had also drawn this many games with an average player
 
-
-def ridge_skills(games: Games, use: np.ndarray | None = None) -> np.ndarray:
-    """Solve (L + 8 I) s = B'(y - 1/2): players x fits. `use` says which games are in each fit."""
-    helmert = contrasts(games)
-    design = helmert @ indicator(games.player)
-    transpose = design.T.tocsr()
-    result = helmert @ (games.surplus / games.size)
-    used = (
-        np.ones((len(result), 1), bool)
-        if use is None
-        else use[games.game[positions(games.game) > 0]]
-    )
-    diagonal = transpose.power(2) @ used + RIDGE
-
-    def apply(skills: np.ndarray) -> np.ndarray:
-        gaps = design @ skills
-        gaps *= used
-        return transpose @ gaps + RIDGE * skills
-
-    target = transpose @ (used * result[:, None])
-    # The ridge bounds the condition number, so this always converges.
-    return conjugate_gradients(apply, lambda residual: residual / diagonal, target, 1e-6)[0]
-
-
-def standardise(values: np.ndarray) -> np.ndarray:
-    spread = values.std()
-    return (values - values.mean()) / spread if spread > 1e-12 else np.zeros(len(values))
-
-
-def held_out_skill(games: Games) -> np.ndarray:
-    """For each row, its player's standardised skill, fitted without the fold of its game."""
-    fold = pd.util.hash_array(np.arange(len(games))) % FOLDS
-    skills = ridge_skills(games, fold[:, None] != np.arange(FOLDS))
-    return standardise(skills[games.player, fold[games.game]])
-
-
-def fit(games: Games) -> pd.DataFrame:
+def fit(games: Games, made: sparse.csc_array) -> pd.DataFrame:
     """For each move: preference and preference_se."""
-    skill = held_out_skill(games)
-    by_game, by_player = indicator(games.game).T.tocsr(), indicator(games.player).T.tocsr()
-    clusters = [(by, (by * skill).tocsr()) for by in (by_game, by_player)]
+    skill, players = held_out_skill(games), np.bincount(games.game)
+    size, total_skill = players[games.game], np.bincount(games.game, skill)
+    labels = [games.game, games.player]
+    if games.has_teams:  # a roster may share one habit: its first member stands for it
+        labels.append(games.player[games.first_row][games.side])
+    by_game = indicator(games.game).T.tocsr()
+    clusterings = [
+        (cluster, by_game @ cluster, (by_game * skill).tocsr() @ cluster)
+        for cluster in map(indicator, labels)
+    ]
 
-    def sums(made: np.ndarray) -> dict[str, np.ndarray]:
-        # For each row, d summed over its pairs. Its size is the number of them that differ.
-        net = made.astype(float)
-        makers = by_game @ net
-        net *= games.size[:, None]
-        net -= makers[games.game]
-        leanings = [weighted @ net / 4 for _, weighted in clusters]
-        np.abs(net, out=net)
-        shares = [by @ net / 2 for by, _ in clusters]
-        pairs = shares[1].sum(axis=0)
-        epsilon = ratio(leanings[1].sum(axis=0), pairs)
-        scores = [lean - epsilon * share for lean, share in zip(leanings, shares, strict=True)]
-        variance = np.maximum(*(dots(score, score) for score in scores))
+    def sums(moves: Makers) -> dict[str, np.ndarray]:
+        # In a game of n with k makers, a maker is in n - k pairs that differ, any other in k.
+        makers, rows = moves.in_game, moves.made.indices
+        pairs = moves.count(makers.data * (players[makers.indices] - makers.data))
+        epsilon = ratio(moves.made @ (skill * size) - makers @ total_skill, 4 * pairs)
+        # A row's score is its share of that sum, less epsilon times its share of the pairs.
+        # Treat every row as a non-maker, and then correct the makers' rows.
+        half = sparse.diags_array(np.nan_to_num(epsilon) / 2)
+        halves = np.repeat(half.diagonal(), np.diff(moves.made.indptr))
+        n = size[rows]
+        correction = moves.weighted(skill[rows] * n / 4 - halves * (n - 2 * moves.company))
+        variance = np.zeros(len(pairs))
+        for cluster, members, skills in clusterings:
+            scores = correction @ cluster - makers @ skills / 4 - half @ makers @ members
+            variance = np.maximum(variance, (scores * scores).sum(axis=1))
         return {"preference": epsilon, "preference_se": ratio(np.sqrt(variance), pairs)}
 
-    return by_blocks(sums, games.made, "Preferences")
+    return by_makers(sums, made, games.game, "Preferences")
 
 
 def effective_players(games: Games) -> float:

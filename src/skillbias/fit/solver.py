@@ -1,23 +1,51 @@
-"""Sparse linear systems with many right-hand sides, and the blocks in which they are solved."""
+"""Sparse least squares with many right-hand sides."""
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import splu
 
 from skillbias.arrays import dots, ratio
-from skillbias.progress import bar
 
 Operator = Callable[[np.ndarray], np.ndarray]
 
 MAX_STEPS = 5_000
 THIN = 150  # the mean bandwidth up to which factorising is cheaper than iterating
-THREADS = min(2, os.cpu_count() or 1)  # each holds its own block, so more would need more memory
+
+
+class LeastSquares:
+    """Takes from any columns the part that a design X explains.
+
+    The design's first `skills` columns are players' skills, which `ridge` pulls toward 0.
+    """
+
+    def __init__(self, design: sparse.csr_array, skills: int, ridge: float = 0) -> None:
+        squares = design.power(2).sum(axis=0)
+        varies = np.flatnonzero(squares > 1e-12)
+        self.design = design[:, varies] if len(varies) < len(squares) else design
+        self.transpose = self.design.T.tocsr()
+        self.penalty = np.where(varies < skills, ridge, 0.0)[:, None]
+        diagonal = squares[varies, None] + self.penalty
+        self.precondition: Operator = lambda residual: residual / diagonal
+        self.normal = None
+        # X'X has an entry for every two players who meet: too many, where games are large.
+        meetings = np.square(np.diff(self.design.indptr), dtype=float).sum()
+        if min(meetings, len(varies) ** 2) <= 6 * self.design.nnz:
+            self.normal = self.transpose @ self.design + sparse.diags_array(self.penalty[:, 0])
+            self.precondition = _factorised(self.normal, skills) or self.precondition
+
+    def residuals(self, columns: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
+        """What the design leaves of each column, and whether its solve converged."""
+        target = self.transpose @ columns
+        effects, converged = conjugate_gradients(self._apply, self.precondition, target, tolerance)
+        return columns - self.design @ effects, converged
+
+    def _apply(self, effects: np.ndarray) -> np.ndarray:
+        if self.normal is None:
+            return self.transpose @ (self.design @ effects) + self.penalty * effects
+        return self.normal @ effects
 
 
 def conjugate_gradients(
@@ -47,41 +75,21 @@ def conjugate_gradients(
     return solution, error <= enough
 
 
-def preconditioner(matrix: sparse.csr_array, players: int) -> Operator:
-    """A cheap approximate inverse, for a matrix whose first rows are a schedule's Laplacian.
+def _factorised(normal: sparse.csr_array, skills: int) -> Operator | None:
+    """A direct solve, where that is cheap.
 
-    Where players mix well the diagonal serves. On a chain-like schedule it would need as many
+    Where players mix well, iterating is quicker. On a chain-like schedule it would need as many
     steps as there are links, but such a matrix is thin, and so cheap to factorise.
     """
-    diagonal = np.where(matrix.diagonal() > 1e-12, matrix.diagonal(), 1)
-    if (
-        players
-        and _bandwidth(matrix[:players, :players]) <= THIN
-        and len(diagonal) < players + THIN
-    ):
-        definite = (matrix + sparse.diags_array(1e-10 * diagonal)).tocsc()
-        return splu(definite, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0).solve
-    inverse = 1 / diagonal[:, None]
-    return lambda residual: inverse * residual
+    controls = normal.shape[0] - skills
+    if not skills or controls >= THIN or _bandwidth(normal[:skills, :skills]) > THIN:
+        return None
+    definite = (normal + sparse.diags_array(1e-10 * normal.diagonal())).tocsc()
+    return splu(definite, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0).solve
 
 
-def _bandwidth(laplacian: sparse.csr_array) -> float:
+def _bandwidth(matrix: sparse.csr_array) -> float:
     """How far a row reaches to the left of the diagonal, on average, in a good order."""
-    place = np.argsort(reverse_cuthill_mckee(laplacian, symmetric_mode=True))
-    leftmost = np.minimum.reduceat(place[laplacian.indices], laplacian.indptr[:-1])
+    place = np.argsort(reverse_cuthill_mckee(matrix, symmetric_mode=True))
+    leftmost = np.minimum.reduceat(place[matrix.indices], matrix.indptr[:-1])
     return float(np.mean(place - leftmost))
-
-
-def by_blocks(
-    work: Callable[[np.ndarray], dict[str, np.ndarray]], made: sparse.csc_array, label: str
-) -> pd.DataFrame:
-    """Run `work` on a few dense columns of `made` at a time. The result has a row for each."""
-    rows, moves = made.shape
-    width = int(np.clip(32_000_000 // rows, 2, 8))  # wider is no faster, and takes more memory
-    starts = range(0, max(moves, 1), width)
-
-    def block(start: int) -> pd.DataFrame:
-        return pd.DataFrame(work(np.ascontiguousarray(made[:, start : start + width].toarray())))
-
-    with ThreadPoolExecutor(THREADS) as pool:
-        return pd.concat(bar(pool.map(block, starts), label, len(starts)), ignore_index=True)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, special
 
-from skillbias.fit.preference import standardise
+from skillbias.fit.skills import standardise
 from skillbias.games import Games
 from skillbias.simulate.truth import opponents, seat_players, swap_value
 from skillbias.tta.cards import AGES, key_cards

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from skillbias.arrays import positions
+from skillbias.arrays import pair_labels, positions
 from skillbias.assembly import assemble
 from skillbias.games import numbered_moves
 from skillbias.simulate.truth import Simulation, opponents, seat_players, swap_value
@@ -55,7 +55,8 @@ def population(
     skill -= learning * np.log1p(experience).mean()
 
     run = (experience + rng.integers(streak, size=players)[player]) // streak
-    _, start, in_run = np.unique(player * games + run, return_index=True, return_inverse=True)
+    in_run = pair_labels(player, run)
+    start = np.unique(in_run, return_index=True)[1]
     made = np.empty((len(effects), len(player)), dtype=bool)
     strength = 0.8 * skill
     for move, (effect, slope) in enumerate(zip(effects, lambdas, strict=True)):

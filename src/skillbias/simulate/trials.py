@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from skillbias.fit.preference import ridge_skills, standardise
+from skillbias.fit.skills import ridge_skills, standardise
 from skillbias.games import Games
 from skillbias.simulate.truth import Simulation
 from skillbias.values import estimate

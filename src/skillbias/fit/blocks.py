@@ -1,0 +1,49 @@
+"""Work on a few columns at a time, on every core that memory allows."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from skillbias.progress import bar
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+IN_FLIGHT = 48_000_000  # numbers in all the blocks at work; each is copied a few times
+
+
+def in_parallel(
+    work: Callable[[Job], Done], jobs: Sequence[Job], numbers: int, label: str
+) -> list[Done]:
+    """`work` on each job, in order. One job holds about `numbers` numbers at a time."""
+    if len(jobs) == 1:
+        return [work(jobs[0])]
+    threads = int(np.clip(IN_FLIGHT // max(numbers, 1), 1, CORES))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(bar(pool.map(work, jobs), label, len(jobs)))
+
+
+def slices(columns: int, width: int) -> list[slice]:
+    return [slice(start, start + width) for start in range(0, max(columns, 1), width)]
+
+
+def dense_width(rows: int) -> int:
+    """How many dense columns to take at once. More is no faster, and takes more memory."""
+    return int(np.clip(IN_FLIGHT // 2 // rows, 1, 8))
+
+
+def by_blocks(
+    work: Callable[[slice], dict[str, np.ndarray]], columns: int, rows: int, label: str
+) -> pd.DataFrame:
+    """Run `work` on slices of some columns of length `rows`. The result has a row for each."""
+    width = dense_width(rows)
+    return stacked(in_parallel(work, slices(columns, width), rows * width, label))
+
+
+def stacked(parts: list[dict[str, np.ndarray]]) -> pd.DataFrame:
+    return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})

@@ -1,0 +1,104 @@
+"""The parts of the regression: its equations, its skills and its controls."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from skillbias.arrays import indicator, pair_labels, positions
+from skillbias.errors import InputError, find
+from skillbias.games import Games
+from skillbias.words import fold
+
+FIRST_PERIOD = 16  # games before a player first gets a new skill; each later period is double
+MOST_LEVELS = 12  # a numeric control with more values than this is a quantity, not a category
+
+
+@dataclass(frozen=True)
+class Equations:
+    """The rows of the regression. Each compares sides of one game."""
+
+    differences: sparse.csr_array  # equations x sides
+    result: np.ndarray  # for each equation, how much better its first sides did
+    game: np.ndarray  # for each equation, its game
+    are_pairs: bool
+
+
+def pairs(games: Games) -> Equations:
+    """An equation for every two opposing sides: needed for columns that belong to a pair."""
+    first, second, won = games.pairs
+    sides = sparse.eye_array(len(games.size), format="csr")
+    return Equations(sides[first] - sides[second], won - 0.5, games.game_of_side[first], True)
+
+
+def contrasts(games: Games) -> Equations:
+    """n - 1 equations for a game of n sides, on which least squares equals that on all its pairs.
+
+    They are orthogonal contrasts: side 0 against 1 and 2 against 3, then those two against these
+    two, and so on. Each is scaled so that their squares sum to those of the pairs' differences.
+    """
+    position = positions(games.game_of_side)
+    opens = np.flatnonzero(position)  # each side but a game's first opens the right half of one
+    left = position[opens] & -position[opens]  # the largest power of two that divides it
+    right = np.minimum(left, games.size[opens] - position[opens])
+    equation = np.repeat(np.arange(len(opens), dtype=np.int32), left + right)
+    offset = positions(equation) - left[equation]
+    weight = np.where(offset < 0, 1 / left[equation], -1 / right[equation])
+    scale = np.sqrt(games.size[opens] * left * right / (left + right))
+    side = (opens[equation] + offset).astype(np.int32)
+    differences = sparse.csr_array((weight * scale[equation], (equation, side)))
+    result = differences @ (games.surplus / games.size)
+    return Equations(differences, result, games.game_of_side[opens], False)
+
+
+def skill_units(games: Games, drift: bool) -> np.ndarray:
+    """For each row, which skill it uses: its player's, or its player's in that period."""
+    if not drift:
+        return games.player
+    return pair_labels(games.player, np.log2(games.experience // FIRST_PERIOD + 1).astype(int))
+
+
+def pools(games: Games, unit: np.ndarray) -> np.ndarray:
+    """For each skill, its pool: skills in different pools never meet, even through others."""
+    links = np.flatnonzero(np.diff(games.game) == 0)  # each row, with the next in its game
+    shape = unit.max() + 1, unit.max() + 1
+    graph = sparse.csr_array((np.ones(len(links), bool), (unit[links], unit[links + 1])), shape)
+    return connected_components(graph, directed=False)[1]
+
+
+def control_columns(games: Games, names: Sequence[str]) -> sparse.csr_array:
+    """Sides x terms: a term for each category, quantity or move that is controlled for."""
+    others = [name for name in games.rows if name not in ("game", "player", "score")]
+    terms = [sparse.csr_array((len(games.size), 0))]
+    for asked in names:
+        if fold(asked) in ("game", "player", "score"):
+            raise InputError(f"{asked!r} cannot be a control: the fit uses it already.")
+        name = find(asked, [*others, *games.moves["group"].unique()], "control column")
+        if name in others:
+            terms.append(games.mean_by_side(_terms(games.rows[name])))
+        else:
+            moves = np.flatnonzero(games.moves["group"] == name)
+            terms.append(games.any_by_side(games.made[:, moves]))
+    return sparse.hstack(terms, format="csr", dtype=float)
+
+
+def is_quantity(column: pd.Series) -> bool:
+    return pd.api.types.is_numeric_dtype(column) and column.nunique() > MOST_LEVELS
+
+
+def _terms(column: pd.Series) -> sparse.csr_array:
+    """Rows x terms: a straight line for a quantity, or else a term for each category."""
+    if is_quantity(column):
+        numbers = column.astype(float).replace([np.inf, -np.inf], np.nan)
+        scaled = ((numbers - numbers.mean()) / numbers.std()).fillna(0)
+        return sparse.csr_array(np.column_stack([scaled, numbers.isna()]))
+    labels, levels = pd.factorize(column, use_na_sentinel=False)
+    if len(levels) > max(MOST_LEVELS, len(labels) // 4):
+        raise InputError(
+            f"The control {column.name!r} has {len(levels):,} different values in "
+            f"{len(labels):,} rows. A control needs a few categories, or only numbers."
+        )
+    return indicator(labels)

@@ -1,0 +1,99 @@
+"""Fit any columns, each alone or all jointly, and return estimates with their variance."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from skillbias.arrays import dots, ratio
+from skillbias.fit import design, habits
+from skillbias.fit.blocks import by_blocks, dense_width, in_parallel, slices
+from skillbias.fit.within import CLOSE, Columns, Regression
+from skillbias.games import Games
+
+
+def regressions(
+    games: Games, controls: Sequence[str], fixed_skill: bool, *, over_pairs: bool = False
+) -> tuple[Regression, Regression]:
+    """The regression that removes skill, and the naive one that does not."""
+    equations = design.pairs(games) if over_pairs else design.contrasts(games)
+    terms = design.control_columns(games, controls)
+    unit = design.skill_units(games, drift=games.ordered and not fixed_skill)
+    kind = habits.HabitRegression if habits.is_needed(games, unit) else Regression
+    return kind(games, equations, terms, unit), Regression(games, equations, terms)
+
+
+def move_columns(games: Games, moves: np.ndarray) -> Columns:
+    made = games.made if len(moves) == len(games.moves) else games.made[:, moves]
+    return Columns(games.any_by_side(made), made if games.has_teams else None)
+
+
+def alone(regression: Regression, columns: Columns) -> pd.DataFrame:
+    """A row for each column, fitted without the others: value, se, low, high, p and converged."""
+
+    def block(chosen: slice) -> dict[str, np.ndarray]:
+        return regression.slopes(regression.clean(columns[chosen], CLOSE), regression.result)
+
+    return by_blocks(block, len(columns), len(regression.result), "Values")
+
+
+class JointFit:
+    """Several columns in one regression. Ask it for `estimates` of sums of their coefficients.
+
+    The columns may be redundant, as a set of exclusive choices is. A sum that the games cannot
+    tell then gets no number, while their differences do.
+    """
+
+    def __init__(self, regression: Regression, columns: Columns) -> None:
+        self.regression, self.columns = regression, columns
+        instruments = regression.raw_instruments(columns).T
+
+        def products(chosen: slice) -> np.ndarray:
+            return instruments @ regression.clean(columns[chosen]).column
+
+        rows = len(regression.result)
+        jobs = slices(len(columns), dense_width(rows))
+        gram = np.hstack(in_parallel(products, jobs, rows * dense_width(rows), "Joint fit"))
+        # Scaled by the raw columns, a singular value is the share that nothing else explains.
+        raw = regression.over_equations(columns.numbers).astype(float)
+        self.scale = ratio(1, np.sqrt(raw.power(2).sum(axis=0)), 1)[:, None]
+        symmetric = np.allclose(gram, gram.T, atol=1e-6)
+        left, shares, right = np.linalg.svd(self.scale * gram * self.scale.T, hermitian=symmetric)
+        kept = shares > 1e-7
+        self.identified = right[kept]
+        self.inverse = self.scale * ((right[kept].T / shares[kept]) @ left.T[kept]) * self.scale.T
+        self.coefficients = self.inverse @ (instruments @ regression.result)
+        self.residual = regression.result - regression.clean(columns @ self.coefficients).column
+
+    def values(self, weights: np.ndarray) -> np.ndarray:
+        """The sums that `weights` (columns x sums) describe."""
+        scaled = self.scale * weights
+        known = self.identified @ scaled
+        can_tell = dots(known, known) > (1 - 1e-6) * dots(scaled, scaled)
+        return np.where(can_tell, self.coefficients[:, 0] @ weights, np.nan)
+
+    def estimates(self, weights: np.ndarray, null: np.ndarray | float = 0) -> pd.DataFrame:
+        """The same sums, as `alone` gives them. `p` tests each against `null`."""
+        value = self.values(weights)
+        null = np.broadcast_to(null, value.shape)
+        # Each sum is the slope on one column: what the other columns leave of it.
+        spread = np.where(np.isnan(value), 0, dots(weights, self.inverse @ weights))
+        columns = ratio(self.inverse @ weights, spread, 0)
+        instruments = ratio(self.inverse.T @ weights, spread, 0)
+
+        def block(chosen: slice) -> dict[str, np.ndarray]:
+            cleaned = self.regression.clean(self.columns @ columns[:, chosen])
+            own = self.regression.instrument(self.columns @ instruments[:, chosen], cleaned.column)
+            result = self.residual + cleaned.column * (value - null)[chosen]
+            slopes = len(self.identified)
+            return self.regression.slopes(replace(cleaned, instrument=own), result, slopes)
+
+        table = by_blocks(block, len(value), len(self.residual), "Intervals")
+        table[["value", "low", "high"]] += null[:, None]
+        return table
+
+    def covariance(self, se: np.ndarray) -> np.ndarray:
+        """Of the coefficients: their robust standard errors, with the design's correlations."""
+        stretch = ratio(se, np.sqrt(np.abs(np.diag(self.inverse))))
+        return np.outer(stretch, stretch) * (self.inverse + self.inverse.T) / 2

@@ -1,0 +1,83 @@
+"""Standard errors, intervals and p-values that allow for dependence between games."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse, special
+
+from skillbias.arrays import dots, indicator, pair_labels, ratio
+from skillbias.fit.solver import Operator
+from skillbias.games import Games
+
+BLOCK = 20  # a player's consecutive games that may depend on each other
+Z95 = float(special.ndtri(0.975))
+
+
+@dataclass(frozen=True)
+class Sandwich:
+    """The parts of a cluster-robust (sandwich) variance, with an entry for each estimate.
+
+    A game's *score* is its share of the estimate's error, times the information. The variances
+    are those of the scores' sum.
+    """
+
+    value: np.ndarray
+    information: np.ndarray  # the squares of the column that skills and controls leave
+    effective_games: np.ndarray  # equally informative games that would say as much (Kish)
+    squared_scores: np.ndarray  # their plain sum
+    null_squared_scores: np.ndarray  # the same, if the true value were the one being tested
+    variance: np.ndarray
+    residual_df: int
+
+
+def intervals(parts: Sandwich) -> dict[str, np.ndarray]:
+    """For each estimate: value, se, low, high and p. All are missing if it is not identified."""
+    identified = (parts.information > 0) & (parts.residual_df > 0)
+    information = np.where(identified, parts.information, np.nan)
+    value = np.where(identified, parts.value, np.nan)
+    # An unbroken run of wins has no scatter, but is no certainty: Wilson's interval is the floor.
+    se = np.maximum(np.sqrt(parts.variance) / information, Z95 / (information + Z95**2))
+    df = np.clip(parts.effective_games - 1, 1, max(parts.residual_df, 1))
+    margin = se * special.stdtrit(df, 0.975)
+    # The test takes its scatter about 0, not about the estimate, so that luck in a rare move
+    # cannot give a tiny p-value. That is what keeps a scan of thousands of moves honest.
+    design_effect = ratio(parts.variance, parts.squared_scores, 1)
+    null_se = np.sqrt(design_effect * parts.null_squared_scores) / information
+    p = 2 * special.ndtr(-np.abs(value) / np.maximum(null_se, se))
+    return {"value": value, "se": se, "low": value - margin, "high": value + margin, "p": p}
+
+
+def dyadic_variance(games: Games, length: int = BLOCK) -> Operator:
+    """Scores by game -> the sum of s_g s_h over all games g, h that share a player's block.
+
+    A block is `length` of a player's consecutive games.
+    """
+    block = pair_labels(games.player, games.experience // length)
+    by_block = (indicator(block).T @ indicator(games.game)).tocsr()
+    by_game = by_block.T.tocsr()
+    # Squaring each block's sum counts two games once for every block that they share.
+    parts = []
+    for start in range(0, len(games), 20_000):
+        shared = by_game[start : start + 20_000] @ by_block
+        shared.data -= 1
+        shared.eliminate_zeros()
+        parts.append(shared.copy())
+    overcounted = sparse.vstack(parts, format="csr")
+
+    def variance(scores: np.ndarray) -> np.ndarray:
+        sums = by_block @ scores
+        return dots(sums, sums) - dots(scores, overcounted @ scores)
+
+    return variance
+
+
+def effective_equations(games: Games, unit: np.ndarray) -> float:
+    """The number of contrasts, each discounted by the share of it that the skills use up.
+
+    A newcomer's only game is fitted exactly: it costs a degree of freedom, but is no evidence
+    either. Counting it in full would make intervals too wide where players have few games.
+    """
+    contrasts = np.bincount(games.game_of_side) - 1
+    used = np.bincount(games.game, 1 / np.bincount(unit)[unit])
+    left = np.clip(1 - used / contrasts, 1e-9, 1)
+    return float((contrasts * left).sum() ** 2 / (contrasts * left**2).sum())

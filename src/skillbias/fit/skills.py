@@ -1,0 +1,42 @@
+"""One skill for each player's career, by ridge regression."""
+
+import numpy as np
+import pandas as pd
+
+from skillbias.arrays import indicator
+from skillbias.fit.design import contrasts
+from skillbias.fit.solver import conjugate_gradients
+from skillbias.games import Games
+
+FOLDS = 10
+RIDGE = 8  # as if each player had also drawn this many games with an average player
+
+
+def ridge_skills(games: Games, use: np.ndarray | None = None) -> np.ndarray:
+    """Solve (X'X + 8 I) s = X'(y - 1/2): players x fits. `use` says which games are in each fit."""
+    equations = contrasts(games)
+    design = equations.differences @ games.mean_by_side(indicator(games.player))
+    transpose = design.T.tocsr()
+    used = np.ones((len(equations.game), 1), bool) if use is None else use[equations.game]
+    diagonal = transpose.power(2) @ used + RIDGE
+
+    def apply(skills: np.ndarray) -> np.ndarray:
+        gaps = design @ skills
+        gaps *= used
+        return transpose @ gaps + RIDGE * skills
+
+    target = transpose @ (used * equations.result[:, None])
+    # The ridge bounds the condition number, so this always converges.
+    return conjugate_gradients(apply, lambda residual: residual / diagonal, target, 1e-6)[0]
+
+
+def standardise(values: np.ndarray) -> np.ndarray:
+    spread = values.std()
+    return (values - values.mean()) / spread if spread > 1e-12 else np.zeros(len(values))
+
+
+def held_out_skill(games: Games) -> np.ndarray:
+    """For each row, its player's standardised skill, fitted without the fold of its game."""
+    fold = pd.util.hash_array(np.arange(len(games))) % FOLDS
+    skills = ridge_skills(games, fold[:, None] != np.arange(FOLDS))
+    return standardise(skills[games.player, fold[games.game]])

@@ -1,0 +1,46 @@
+"""Who is strongest?"""
+
+import numpy as np
+import pandas as pd
+
+from skillbias import ratings
+from skillbias.fit.skills import ridge_skills
+from skillbias.games import Games
+from skillbias.questions import require_games
+
+
+def player_skills(games: Games) -> pd.DataFrame:
+    """Rank the players, allowing for their opponents and teammates.
+
+    Parameters
+    ----------
+    games : Games
+        From `read_games`. It need have no moves.
+
+    Returns
+    -------
+    DataFrame
+        A row for each player, the strongest first: `player`, `games`, `win_rate` (the share of
+        opponents beaten), `skill`, `trueskill` and `trueskill_sd` (both blank for teams).
+        `skill` is the chance of beating an average player, less a half, pulled toward 0 for players
+        with few games (ridge regression). It covers a whole career, and includes favourite moves.
+
+    Examples
+    --------
+    >>> sb.player_skills(club)["games"].sum().item()
+    1049
+    """
+    require_games(games)
+    first_row = np.unique(games.player, return_index=True)[1]
+    opponents = np.bincount(games.player, games.size[games.side] - 1)
+    table = pd.DataFrame(
+        {
+            "player": np.asarray(games.rows["player"].iloc[first_row]),
+            "games": np.bincount(games.player),
+            "win_rate": 0.5 + np.bincount(games.player, games.surplus[games.side]) / opponents,
+            "skill": ridge_skills(games)[:, 0],
+        }
+    )
+    rated = (np.nan, np.nan) if games.has_teams else ratings.rate(games)
+    table["trueskill"], table["trueskill_sd"] = rated
+    return table.sort_values(["skill", "player"], ascending=[False, True], ignore_index=True)
