@@ -4,6 +4,7 @@ Each simulator returns a `Simulation`. Its truth is the swap value, not the plan
 half the change in win chance when two players swap a choice, averaged over the pairs that differed.
 """
 
+from skillbias.simulate.drafts import TEAM_POPULATIONS, teams
 from skillbias.simulate.leagues import League, league
 from skillbias.simulate.populations import POPULATIONS, population
 from skillbias.simulate.toy import arctan_game, learners, students, toy_model
@@ -11,6 +12,7 @@ from skillbias.simulate.truth import Simulation
 
 __all__ = [
     "POPULATIONS",
+    "TEAM_POPULATIONS",
     "League",
     "Simulation",
     "arctan_game",
@@ -18,5 +20,6 @@ __all__ = [
     "league",
     "population",
     "students",
+    "teams",
     "toy_model",
 ]

@@ -9,7 +9,7 @@ from scipy.special import expit
 from skillbias.arrays import pair_labels, positions
 from skillbias.assembly import assemble
 from skillbias.games import numbered_moves
-from skillbias.simulate.truth import Simulation, opponents, seat_players, swap_value
+from skillbias.simulate.truth import Simulation, match_by_skill, opponents, seat_players, swap_value
 
 POPULATIONS: dict[str, dict[str, Any]] = {
     "site": {"players": 2_000, "games": 30_000},
@@ -47,7 +47,7 @@ def population(
     talent, activity = rng.normal(size=players), rng.lognormal(0, 1.3, players)
     seats = seat_players(rng, activity, games, max(sizes))
     if ladder:
-        seats = _match_by_skill(rng, seats, talent)
+        seats = match_by_skill(rng, seats, talent)
     present = np.arange(max(sizes)) < rng.choice(sizes, games)[:, None]
     game, player = np.nonzero(present)[0], seats[present]
     experience = positions(player)
@@ -71,11 +71,3 @@ def population(
     truth = [swap_value(pairs, x, strength, k, expit) for x, k in zip(made, effects, strict=True)]
     table = assemble(rows, moves, made.T, time=game if learning else None)
     return Simulation(table, pd.Series(truth, moves["move"], name="truth"))
-
-
-def _match_by_skill(rng: np.random.Generator, seats: np.ndarray, talent: np.ndarray) -> np.ndarray:
-    """Reseat the same appearances beside their neighbours in skill plus noise."""
-    queue = seats.ravel()
-    matched = queue[np.argsort(talent[queue] + rng.normal(0, 0.5, len(queue)))].reshape(seats.shape)
-    clash = (np.diff(np.sort(matched, axis=1), axis=1) == 0).any(axis=1)
-    return rng.permutation(np.where(clash[:, None], seats, matched))

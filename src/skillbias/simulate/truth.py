@@ -27,6 +27,14 @@ def seat_players(rng: np.random.Generator, activity: np.ndarray, games: int, n: 
     return seats
 
 
+def match_by_skill(rng: np.random.Generator, seats: np.ndarray, talent: np.ndarray) -> np.ndarray:
+    """Reseat the same appearances beside their neighbours in skill plus noise."""
+    queue = seats.ravel()
+    matched = queue[np.argsort(talent[queue] + rng.normal(0, 0.5, len(queue)))].reshape(seats.shape)
+    clash = (np.diff(np.sort(matched, axis=1), axis=1) == 0).any(axis=1)
+    return rng.permutation(np.where(clash[:, None], seats, matched))
+
+
 def opponents(present: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows of every two opponents, given which seats (games x seats) are filled."""
     row = np.cumsum(present).reshape(present.shape) - 1

@@ -1,0 +1,35 @@
+"""The downloaded games, as the studies and tests use them."""
+
+import pandas as pd
+
+import skillbias as sb
+from skillbias.notebook import data_folder
+from skillbias.read.rftg import server_table
+
+LANES = ["Top", "Jungle", "Middle", "ADC", "Support"]
+
+
+def dealt_worlds(players="== 2", **options):
+    table = server_table(data_folder() / "rftg", "genie")
+    chosen = table.query(f"expansion == 'tgs' and players {players}")
+    return sb.read_games(chosen, moves="start_world", **options)
+
+
+def league_of_legends(moves="champion"):
+    """The same reshaping as in notebook 10."""
+    matches = pd.read_csv(data_folder() / "lol/matchinfo.csv").dropna()
+    seats = pd.concat(
+        pd.DataFrame(
+            {
+                "game": matches.index,
+                "time": matches["Year"] + 0.5 * (matches["Season"] == "Summer"),
+                "side": side,
+                "player": matches[side + lane],
+                "champion": matches[side + lane + "Champ"],
+                "won": matches[side[0] + "Result"],
+            }
+        )
+        for side in ("blue", "red")
+        for lane in LANES
+    )
+    return sb.read_games(seats, moves=moves, team="side", order="time")
