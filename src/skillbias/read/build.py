@@ -10,12 +10,13 @@ from skillbias import limits
 from skillbias.assembly import assemble
 from skillbias.errors import InputError, find, warn
 from skillbias.games import Games
-from skillbias.read import results, suspicions, wide
-from skillbias.read.files import Source, open_source
-from skillbias.read.moves import NOT_IDS, joined, read_moves
-from skillbias.read.names import as_names, as_text, distinct
+from skillbias.read import layouts, suspicions
+from skillbias.read.cells import results
+from skillbias.read.cells.moves import NOT_IDS, joined, read_moves
+from skillbias.read.cells.names import as_names, as_text, distinct
+from skillbias.read.cells.times import times
+from skillbias.read.formats.files import Source, open_source
 from skillbias.read.sheet import Sheet, bad_cell
-from skillbias.read.times import times
 from skillbias.words import as_list, count, fold, some
 
 RESULTS = {"score": results.scores, "rank": results.ranks, "won": results.wins}
@@ -61,16 +62,16 @@ def read_games(
     if separator == "":
         raise InputError("The separator cannot be empty.")
     named = [game or "game", player or "player", order or "date", *moves, *asked.values()]
-    expected = {*map(fold, named), *RESULTS, *wide.HEADERS, *wide.OUTCOMES}
+    expected = {*map(fold, named), *RESULTS, *layouts.HEADERS, *layouts.OUTCOMES}
     table = open_source(source, expected, title, sheet)
 
-    if not _has(table, player or "player") and (seats := wide.seats(table.frame)):
+    if not _has(table, player or "player") and (seats := layouts.seats(table.frame)):
         outcome = _has(table, next(iter(asked.values()), ""))
-        moves = [wide.stem(name, seats)[0] for name in moves]
-        if outcome and wide.stem(outcome, seats)[1] is None:
+        moves = [layouts.stem(name, seats)[0] for name in moves]
+        if outcome and layouts.stem(outcome, seats)[1] is None:
             asked = {}
         ids = find(game, table.frame) if game else _has(table, "game")
-        game = wide.lengthen(table, seats, ids, outcome)
+        game = layouts.lengthen(table, seats, ids, outcome)
     hint = f" Name the id of each play with --game, and the player with --player. {LAYOUTS}"
     game = find(game or "game", table.frame, remedy="" if game else hint)
     player = find(player or "player", table.frame, remedy="" if player else hint)

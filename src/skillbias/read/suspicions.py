@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from skillbias.errors import CHECK, InputError
-from skillbias.read import results
-from skillbias.read.moves import joined
-from skillbias.read.names import as_text
+from skillbias.read.cells import results
+from skillbias.read.cells.moves import joined
+from skillbias.read.cells.names import as_text
 from skillbias.words import fold
 
 PLACES = {"rank", "ranking", "place", "placing", "placement", "position", "finish"}

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from skillbias.errors import find
-from skillbias.read.names import distinct
-from skillbias.read.results import BLANK
+from skillbias.read.cells.names import distinct
+from skillbias.read.cells.results import BLANK
 from skillbias.read.sheet import bad_cell
 from skillbias.words import fold
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from skillbias.errors import InputError
-from skillbias.read import plays
+from skillbias.read.formats import plays
 from skillbias.read.sheet import Sheet
 from skillbias.words import count, fold
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from skillbias.read.names import distinct
+from skillbias.read.cells.names import distinct
 from skillbias.read.sheet import bad_cell
 from skillbias.words import fold
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from skillbias import limits
 from skillbias.errors import InputError
-from skillbias.read import bgg, bgstats, tables
+from skillbias.read.formats import bgg, bgstats, tables
 from skillbias.read.sheet import Sheet
 
 Source: TypeAlias = pd.DataFrame | str | PathLike[str] | Sequence[str | PathLike[str]]

@@ -5,8 +5,8 @@ from collections import Counter
 from typing import Any
 
 from skillbias.errors import InputError
-from skillbias.read import plays
-from skillbias.read.results import score_or_nan
+from skillbias.read.cells.results import score_or_nan
+from skillbias.read.formats import plays
 from skillbias.read.sheet import Sheet
 
 

@@ -11,8 +11,8 @@ from scipy import sparse
 from skillbias import limits
 from skillbias.errors import InputError
 from skillbias.progress import bar
-from skillbias.read.names import as_text, distinct, merge_spellings
-from skillbias.read.results import NO, YES
+from skillbias.read.cells.names import as_text, distinct, merge_spellings
+from skillbias.read.cells.results import NO, YES
 from skillbias.read.sheet import bad_cell
 from skillbias.words import fold, some
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias.errors import InputError, find
-from skillbias.read import results
+from skillbias.read.cells import results
 from skillbias.read.sheet import Sheet
 from skillbias.words import count
 

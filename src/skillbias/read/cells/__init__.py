@@ -1,0 +1,1 @@
+"""What the cells of a column mean: names, numbers, results, dates or moves."""

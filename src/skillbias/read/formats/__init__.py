@@ -1,0 +1,1 @@
+"""Bytes -> a table of cells, whatever its layout."""
