@@ -201,8 +201,10 @@ def test_scores_as_typed():
     for cell in "49-46ish", "__import__('os')", "2**9", "inf", "1e999":
         with pytest.raises(sb.InputError, match="Row 2, column 'score'.* is not a score"):
             scores("1", cell)
-    with pytest.raises(sb.InputError, match="thousands or a decimal"):
-        scores("1,234", "987")
+    for typed in "1,234", "1.234":
+        with pytest.warns(sb.SkillBiasWarning, match="as thousands"):
+            assert scores(typed, "987") == [1234, 987]
+    assert scores("1.234", "2") == [1.234, 2] and scores("1,234,567", "2") == [1234567, 2]
 
 
 def test_a_bad_cell_is_named_by_its_row_in_the_file(write):
@@ -233,11 +235,6 @@ def test_what_is_set_aside_is_counted():
     nobody = WON.assign(won=WON["won"] & (WON["game"] != 3))
     same(nobody, values(WON[WON["game"] != 3]))
     assert "1 game with no winner" in notes(nobody)
-
-
-def test_teams_are_refused():
-    refused(CLEAN.assign(team=CLEAN["seat"] % 2), "team games are not supported")
-    same(CLEAN.assign(team=CLEAN["seat"]))
 
 
 @pytest.mark.parametrize("mark", [", ", "; ", " | "])

@@ -38,9 +38,10 @@ def assemble(
         raise InputError(" ".join(["No game has two opponents and a result.", *notes]))
 
     sizes = np.bincount(game[keep])
-    remedy = f"Does the game column hold an id for each game? See game {ids[sizes.argmax()]}."
+    remedy = f"Is the game column an id for each game? See game {some([ids[sizes.argmax()]])}."
     limits.check("players in one game", sizes.max(), remedy)
-    limits.check("pairs of opponents", (sizes * (sizes - 1) // 2).sum(), "Use fewer games.")
+    sides = np.bincount(game[keep][~pd.Index(side[keep]).duplicated()])
+    limits.check("pairs of opponents", (sides * (sides - 1) // 2).sum(), "Use fewer games.")
 
     game = pd.factorize(_order_of_play(ids, game, time)[game[keep]], sort=True)[0]
     history = fingerprints(game, player[keep], score[keep])
@@ -68,7 +69,7 @@ def _shared_score(rows: pd.DataFrame, side: np.ndarray) -> np.ndarray:
     if split.any():
         members = rows[side == side[split][0]]
         raise InputError(
-            f"In game {members['game'].iloc[0]} the teammates {some(members['player'])} have "
+            f"In game {some(members['game'][:1])} the teammates {some(members['player'])} have "
             "different results. A team wins or loses as one: name a column with the team's result "
             "(--won, --score or --rank), or add --team none if everyone plays alone."
         )

@@ -10,16 +10,16 @@ from skillbias import limits
 from skillbias.assembly import assemble
 from skillbias.errors import InputError, find, warn
 from skillbias.games import Games
-from skillbias.read import layouts, suspicions
-from skillbias.read.cells import results
+from skillbias.read import conditions, layouts, suspicions, teams
+from skillbias.read.cells import numbers, results
 from skillbias.read.cells.moves import NOT_IDS, joined, read_moves
 from skillbias.read.cells.names import as_names, as_text, distinct
-from skillbias.read.cells.times import times
+from skillbias.read.cells.results import RESULTS
+from skillbias.read.cells.times import as_iso, times
 from skillbias.read.formats.files import Source, open_source
 from skillbias.read.sheet import Sheet, bad_cell
 from skillbias.words import as_list, count, fold, some
 
-RESULTS = {"score": results.scores, "rank": results.ranks, "won": results.wins}
 LAYOUTS = (
     "A table needs either a row for each player in each game, or a row for each game with columns "
     "such as player1, player2, winner, move1 and move2."
@@ -41,6 +41,7 @@ def read_games(
     date_order: str | None = None,
     title: str | None = None,
     sheet: str | None = None,
+    team: str | bool | None = None,
 ) -> Games:
     """Read games from a file or a DataFrame. docs/input.md describes the formats.
 
@@ -81,9 +82,21 @@ def read_games(
     if clash := {game, player, result} & set(moves):
         raise InputError(f"{some(clash)} holds the games' ids, players or results, not moves.")
 
-    _tidy(table, game, player, where)
+    _tidy(table, game, player, where, date_order)
     scores = _scores(table, game, player, kind, result)
     frame, notes = table.frame, table.notes
+    others = frame.columns.difference([game, player, result], sort=False)
+    if team is None or team is True:
+        usual = _has(table, "team")
+        is_free = usual in others and usual not in moves
+        team = (
+            usual
+            if is_free
+            else teams.detect(frame[others].apply(joined), frame[game], scores, notes)
+        )
+    else:
+        team = None if team is False or fold(team) == "none" else find(team, frame)
+    sides = None if team is None else teams.labels(frame[team])
     blocks = {name: read_moves(frame[name], separator or table.separator, notes) for name in moves}
     notes += suspicions.typos(frame[player].value_counts(), "player")
     for name, (found, block) in blocks.items():
@@ -98,10 +111,17 @@ def read_games(
     time = None if order is None else times(frame[order], date_order, are_ids=order == game)
 
     rows = pd.DataFrame({"game": frame[game], "player": frame[player], "score": scores})
-    for name in frame.columns.difference([game, player, result, *moves], sort=False):
-        rows[f"{name} column" if fold(name) in rows else name] = _other(frame[name])
+    if team is not None:
+        rows["team"] = as_names(frame[team], "team", [])
+    for name in others:
+        if name == team and fold(name) == "team" or name in moves and name != team:
+            continue
+        column = as_iso(frame[name], date_order) if date_order or name == order else frame[name]
+        rows[f"{name} column" if fold(name) in rows else name] = _other(column, notes)
     del table, frame, blocks  # the cells take more memory than all that is made from them
-    games = assemble(rows, pd.DataFrame(names, columns=["group", "move"]), made, time, tuple(notes))
+    games = assemble(
+        rows, pd.DataFrame(names, columns=["group", "move"]), made, time, tuple(notes), sides
+    )
     warn(games.notes)
     return games
 
@@ -130,7 +150,11 @@ def _result_column(table: Sheet, asked: dict[str, str]) -> tuple[str, str]:
 
 
 def _tidy(
-    table: Sheet, game: str, player: str, where: Mapping[str, object] | Sequence[str] | str | None
+    table: Sheet,
+    game: str,
+    player: str,
+    where: Mapping[str, object] | Sequence[str] | str | None,
+    date_order: str | None,
 ) -> None:
     """Make ids and names text, and keep the rows that are asked for and are someone's, once."""
     frame, notes = table.frame, table.notes
@@ -144,13 +168,12 @@ def _tidy(
     if (frame[game] == "").any():
         problem = "is no game id. Repeat the id on each player's row, and unmerge any merged cells."
         raise bad_cell(frame[game], frame[game] == "", problem)
-    for name, value in _conditions(where):
-        codes, text = distinct(frame[find(name, frame)])
-        wanted = find(value, sorted(text), f"{name} value")
-        keep = frame[game].isin(frame[game][(text.map(fold) == fold(wanted)).to_numpy()[codes]])
-        notes.append(
-            f"Left out {count(frame[game][~keep].nunique(), 'game')} without {name}={value}."
-        )
+    for name, operator, value in _conditions(where):
+        column = joined(frame[find(name, frame)])
+        met = conditions.holds(column, operator, value, date_order).fillna(False)
+        keep = frame[game].isin(frame[game][met.to_numpy(dtype=bool)])
+        left_out = count(frame[game][~keep].nunique(), "game")
+        notes.append(f"Left out {left_out} without {name}{operator}{value}.")
         frame = frame[keep]
 
     again = frame.duplicated([game, player], keep=False).to_numpy(copy=True)
@@ -163,33 +186,33 @@ def _tidy(
             f"Dropped {count(again.sum(), 'repeated row')} (from row {frame.index[again][0]})."
         )
         frame = frame[~again]
-    if (team := _has(table, "team")) and team != player:
-        sides = pd.DataFrame({"game": frame[game], "team": as_text(frame[team]).map(fold)})
-        shared = sides.duplicated() & (sides["team"] != "")
-        if shared.any():
-            problem = "has several players in one game, and team games are not supported."
-            raise bad_cell(frame[team], shared, problem)
     if frame.empty:
         raise InputError(" ".join(["No rows are left.", *notes]))
     table.frame = frame
 
 
-def _conditions(where: Mapping[str, object] | Sequence[str] | str | None) -> list[tuple[str, str]]:
+def _conditions(
+    where: Mapping[str, object] | Sequence[str] | str | None,
+) -> list[tuple[str, str, str]]:
     if isinstance(where, Mapping):
-        return [(name, as_text(pd.Series([value])).iloc[0]) for name, value in where.items()]
-    conditions = [condition.partition("=") for condition in as_list(where)]
-    for name, equals, _ in conditions:
-        if not equals:
-            raise InputError(f"Write the condition {name!r} as COLUMN=VALUE.")
-    return [(name, value) for name, _, value in conditions]
+        return [(name, "=", as_text(pd.Series([value])).iloc[0]) for name, value in where.items()]
+    found = []
+    for condition in as_list(where):
+        if not (parts := conditions.split(condition)):
+            raise InputError(f"Write the condition {condition!r} as COLUMN=VALUE.")
+        found.append(parts)
+    return found
 
 
 def _scores(table: Sheet, game: str, player: str, kind: str, name: str) -> pd.Series:
     """Each row's score, higher being better. Games that nobody won leave the table."""
     frame, notes = table.frame, table.notes
     named = results.named_winners(frame[name], frame[player]) if kind == "won" else None
-    scores = RESULTS[kind](frame[name]) if named is None else named
-    if kind == "score":
+    if kind != "score":
+        read = results.ranks if kind == "rank" else results.wins
+        scores = read(frame[name]) if named is None else named
+    else:
+        scores = results.scores(frame[name], notes)
         notes += suspicions.upside_down(frame, game, name, scores)
     if kind != "won":
         return scores
@@ -203,14 +226,12 @@ def _scores(table: Sheet, game: str, player: str, kind: str, name: str) -> pd.Se
     return scores[decided]
 
 
-def _other(column: pd.Series) -> pd.Series:
+def _other(column: pd.Series, notes: list[str]) -> pd.Series:
     """A column that may serve as a control: numbers if it holds only numbers, or else names."""
     if pd.api.types.is_numeric_dtype(column):
         return column
     codes, text = distinct(joined(column))
-    if text.head(100).str.fullmatch(r"[\d.,+-]*").all():
-        numbers = pd.to_numeric(text.str.replace(",", "."), errors="coerce")
-        if numbers.count() == (text != "").sum():
-            return numbers.take(codes).set_axis(column.index)
+    if (quantities := numbers.quantities(joined(column), notes)) is not None:
+        return quantities
     # Too many different values to be a control: not worth comparing their spellings.
     return column if len(text) > 100_000 else as_names(joined(column), "value", [])

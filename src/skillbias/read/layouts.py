@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from skillbias.errors import InputError
-from skillbias.read.cells.names import as_text
-from skillbias.read.cells.results import BLANK, WINS
+from skillbias.read.cells.names import BLANK, as_text
+from skillbias.read.cells.results import WINS
 from skillbias.read.sheet import Sheet, bad_cell
 from skillbias.words import fold, some
 

@@ -35,7 +35,7 @@ def read_moves(
             made = words.isin(YES).to_numpy()[codes]
             return [str(column.name)], sparse.csr_array(made[:, None], dtype=np.int8)
     cells = column.fillna("") if isinstance(column.dtype, pd.StringDtype) else as_text(column)
-    spellings, made = _split(cells, separator or _separator(cells, notes))
+    spellings, made = _split(cells, separator or separator_in(cells, notes))
     uses = np.array(sum(np.bincount(part.indices, minlength=len(spellings)) for part in made))
     names = merge_spellings(spellings, uses, "move", notes)
     moves = sorted(set(names) - {""}, key=fold)
@@ -74,7 +74,7 @@ def _split(cells: pd.Series, separator: str) -> tuple[pd.Series, list[sparse.csr
     return pd.Series(list(numbers), dtype=str), parts
 
 
-def _separator(cells: pd.Series, notes: list[str]) -> str:
+def separator_in(cells: pd.Series, notes: list[str]) -> str:
     """`|` is the standard. A semicolon or a comma serves where the cells make that plain."""
     used = [mark for mark in "|;," if cells.str.contains(mark, regex=False).any()]
     if not used or used[0] == "|":

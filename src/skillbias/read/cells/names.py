@@ -5,6 +5,9 @@ import pandas as pd
 
 from skillbias.words import fold, some
 
+UNKNOWN = {"-", "–", "—", "?", "??", "???", "n/a", "#n/a"}  # which are nobody's name
+BLANK = UNKNOWN | {"", "na", "nan", "null", "none"}  # where a number or a date is expected
+
 
 def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """Each row's code, and each code's text. A missing cell is '', and 7.0 is '7'."""
@@ -15,7 +18,7 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     if pd.api.types.is_float_dtype(cells) or cells.dtype == object:
         whole = [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells]
         cells = pd.Series(whole, dtype=object)
-    return codes, cells.astype(str).fillna("").str.strip()
+    return codes, cells.astype(str).mask(cells.isna(), "").str.strip()
 
 
 def as_text(column: pd.Series) -> pd.Series:

@@ -6,11 +6,12 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from skillbias.read.cells.names import distinct
+from skillbias.read.cells.names import BLANK, distinct
+from skillbias.read.cells.numbers import standard, total
 from skillbias.read.sheet import bad_cell
 from skillbias.words import fold
 
-BLANK = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
+RESULTS = ("score", "rank", "won")
 YES = {"1", "1.0", "true", "t", "yes", "y", "x", "✓", "✔", "wahr", "vrai", "ja", "oui"}
 NO = {"0", "0.0", "false", "f", "no", "n", "falsch", "faux", "nein", "non"}
 WINS = {
@@ -18,32 +19,14 @@ WINS = {
     **dict.fromkeys([*NO, "l", "loss", "lose", "lost", "loser"], 0.0),
     **dict.fromkeys(["d", "draw", "drawn", "tie", "tied", "0.5", "0,5", "½", "1/2"], 0.5),
 }
-TERM = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
-GROUPED = r"[+-]?[1-9]\d{{0,2}}(?:{0}\d{{3}})+"  # thousands, given their mark
 
 
-def scores(column: pd.Series) -> pd.Series:
+def scores(column: pd.Series, notes: list[str]) -> pd.Series:
     if pd.api.types.is_numeric_dtype(column):
         return _finite(column)
     codes, text = distinct(column)
-    text = text.str.replace("−", "-").str.replace("½", ".5").str.removeprefix("=")
-    text = text.str.replace("(\\d)[ '’\u00a0\u202f](\\d{3})\\b", r"\1\2", regex=True)
-    for mark in ",.":
-        grouped = text.str.fullmatch(GROUPED.format(re.escape(mark)))
-        marked = text.str.contains(mark, regex=False)
-        both = text.str.fullmatch(GROUPED.format(re.escape(mark)) + r"[.,]\d+")
-        if both.any() and (grouped | both)[marked].all():
-            text = text.str.replace(mark, "")
-        elif grouped.any() and grouped[marked].all():
-            # Only the order of scores matters, so doubt arises only beside plain numbers.
-            plain = pd.to_numeric(text[~marked], errors="coerce").abs().max()
-            if not np.isnan(plain) and (mark == "," or plain >= 100):
-                problem = (
-                    "could be thousands or a decimal. Save the scores without thousands marks."
-                )
-                raise bad_cell(column, grouped.take(codes), problem)
     remedy = "is not a score. Write a number or a sum such as 3+20+5, or leave the cell blank."
-    return _parse(column, codes, text.str.replace(",", "."), _sum, remedy)
+    return _parse(column, codes, standard(text, column.name, notes), total, remedy)
 
 
 def ranks(column: pd.Series) -> pd.Series:
@@ -78,12 +61,6 @@ def named_winners(column: pd.Series, players: pd.Series) -> pd.Series | None:
     return pd.Series(np.where(cells == names, 1, 0.5 * drawn), column.index)
 
 
-def score_or_nan(cell: str) -> float:
-    """One score, for logs in which the marked winner can stand in for a bad one."""
-    number = _sum(fold(cell).replace(",", "."))
-    return np.nan if number is None else number
-
-
 def _finite(column: pd.Series) -> pd.Series:
     numbers = column.astype(float)
     if np.isinf(numbers).any():
@@ -103,12 +80,6 @@ def _parse(
     if wrong.any():
         raise bad_cell(column, wrong.take(codes), problem)
     return pd.Series(np.array(numbers, dtype=float)[codes], column.index)
-
-
-def _sum(cell: str) -> float | None:
-    if not re.fullmatch(rf"[+-]? ?{TERM}(?: ?[+-] ?{TERM})*", cell):
-        return None
-    return round(sum(map(float, re.findall(rf"[+-]?{TERM}", cell.replace(" ", "")))), 12)
 
 
 def _rank(cell: str) -> float | None:

@@ -42,6 +42,7 @@ def read(pages: dict[Path, bytes], title: str | None) -> Sheet:
                     "won": seat.get("win") == "1",
                     "score": seat.get("score", "").strip(),
                     "place": None,
+                    "team": "",
                     "color": seat.get("color", "").replace("／", "|"),
                     "startposition": seat.get("startposition", ""),
                     "new": seat.get("new") == "1",

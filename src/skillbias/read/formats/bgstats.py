@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from skillbias.errors import InputError
-from skillbias.read.cells.results import score_or_nan
+from skillbias.read.cells.numbers import total_or_nan
 from skillbias.read.formats import plays
 from skillbias.read.sheet import Sheet
 
@@ -50,24 +50,30 @@ def _read(export: dict[str, Any], title: str | None) -> Sheet:
                     else names[who],
                     "won": bool(seat.get("winner")),
                     "score": "" if seat.get("score") is None else str(seat["score"]).strip(),
-                    "place": score_or_nan(str(seat.get("rank"))) or None,
+                    "place": total_or_nan(str(seat.get("rank"))) or None,
                     "role": (seat.get("role") or "").replace("／", "|"),
                     "seat": seat.get("seatOrder") or "",
                     "start_player": bool(seat.get("startPlayer")),
                     "new_player": bool(seat.get("newPlayer")),
+                    "team": _team(seat)
+                    if play.get("usesTeams", games[key].get("usesTeams"))
+                    else "",
                     "board": play.get("board") or "",
                 }
             )
     return plays.to_sheet(rows, skipped, bool(games[key].get("highestWins", True)))
 
 
+def _team(seat: dict[str, Any]) -> str:
+    return "" if seat.get("team") is None else str(seat["team"])
+
+
 def _unusable(play: dict[str, Any], game: dict[str, Any]) -> str | None:
     seats = play.get("playerScores") or []
-    sides = Counter(str(seat["team"]) for seat in seats if seat.get("team") not in (None, ""))
     if play.get("ignored"):
         return "marked as ignored"
     if game.get("cooperative"):
         return "of a cooperative game, in which nobody beats anybody"
-    if play.get("usesTeams", game.get("usesTeams")) and max(sides.values(), default=2) > 1:
-        return "between teams: team games are not supported"
+    if play.get("usesTeams", game.get("usesTeams")) and not any(map(_team, seats)):
+        return "between teams whose members were not recorded"
     return None if any(seat.get("winner") for seat in seats) else "with no winner"

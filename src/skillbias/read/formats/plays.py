@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias.errors import InputError, find
-from skillbias.read.cells import results
+from skillbias.read.cells import numbers
 from skillbias.read.sheet import Sheet
 from skillbias.words import count
 
@@ -33,7 +33,7 @@ def tell_apart(names: dict[Any, str]) -> dict[Any, str]:
 
 
 def to_sheet(rows: list[dict[str, Any]], skipped: Counter[str], highest_wins: bool | None) -> Sheet:
-    """Rows hold game, player, won, score, and `place` where the log has one.
+    """Rows hold game, player, team, won, score, and `place` where the log has one.
 
     `rank` puts the marked winners first. The others follow by place or else by score, if every
     player in the play has one. With `highest_wins` unknown, the winners' scores tell.
@@ -43,7 +43,7 @@ def to_sheet(rows: list[dict[str, Any]], skipped: Counter[str], highest_wins: bo
         raise InputError(" ".join(["No play of this title can be used.", *notes]))
     frame = pd.DataFrame(rows, index=[f"of play {row['game']}" for row in rows])
     game = frame["game"].to_numpy()
-    points = frame["score"].map(results.score_or_nan).astype(float)
+    points = frame["score"].map(numbers.total_or_nan).astype(float)
     unread = frame["score"][points.isna() & frame["score"].ne("")]
     if len(unread):
         notes.append(
@@ -53,9 +53,16 @@ def to_sheet(rows: list[dict[str, Any]], skipped: Counter[str], highest_wins: bo
     if highest_wins is None:
         above = np.sign(points - points.groupby(game).transform("mean"))
         highest_wins = bool(above[frame["won"]].sum() >= 0)
+    # A team's win, score or place may be written for only one of its members.
+    alone = np.where(frame["team"] == "", np.arange(len(frame)), -1)
+    side = [game, frame["team"].to_numpy(), alone]
+    frame["won"] = frame["won"].groupby(side).transform("any")
     order = pd.Series(0.0, frame.index)
-    for key in (-points if highest_wins else points, frame.pop("place").astype(float)):
+    for own in (-points if highest_wins else points, frame.pop("place").astype(float)):
+        key = own.groupby(side).transform("min")
         order = order.mask(key.notna().groupby(game).transform("all"), key)
     behind = order.groupby(game).rank().mask(frame["won"], 0)
     frame["rank"] = behind.groupby(game).rank(method="min")
+    if (frame["team"] == "").all():
+        del frame["team"]
     return Sheet(frame, notes, result="rank", separator="|")

@@ -1,0 +1,60 @@
+"""Numbers as people type them, for scores, controls and conditions alike."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from skillbias.read.cells.names import BLANK, distinct
+from skillbias.words import fold
+
+TERM = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
+GROUPED = r"[+-]?[1-9]\d{{0,2}}(?:\{0}\d{{3}})+"  # thousands, given their mark
+
+
+def standard(text: pd.Series, name: object, notes: list[str]) -> pd.Series:
+    """The cells without thousands marks, and with a point before any decimals."""
+    text = text.str.replace("−", "-").str.replace("½", ".5").str.removeprefix("=")
+    text = text.str.replace("(\\d)[ '’\u00a0\u202f](\\d{3})\\b", r"\1\2", regex=True)
+    for mark, decimal in (",", "."), (".", ","):
+        marked = text.str.contains(mark, regex=False)
+        grouped = text[marked].str.fullmatch(rf"{GROUPED.format(mark)}(?:\{decimal}\d+)?")
+        if grouped.empty or not grouped.all():
+            continue
+        certain = text[marked].str.count("[.,]").max() > 1
+        # 1.050 is a decimal, unless it stands beside such numbers as 980.
+        beside_hundreds = pd.to_numeric(text[~marked], errors="coerce").abs().max() >= 100
+        if certain or mark == "," or beside_hundreds:
+            if not certain:
+                notes.append(
+                    f"In {name!r}, read {text[marked].iloc[0]!r} as thousands. If it is a decimal, "
+                    "save the column with more or fewer than three decimal places."
+                )
+            return text.str.replace(mark, "").str.replace(",", ".")
+    return text.str.replace(",", ".")
+
+
+def quantities(column: pd.Series, notes: list[str]) -> pd.Series | None:
+    """The column as numbers, if every cell is a number or a blank."""
+    codes, text = distinct(column)
+    if not all(re.search(r"[\d½]", cell) or fold(cell) in BLANK for cell in text.head(100)):
+        return None
+    said: list[str] = []
+    numbers = pd.to_numeric(standard(text, column.name, said), errors="coerce")
+    if not numbers.count() or not all(fold(cell) in BLANK for cell in text[numbers.isna()]):
+        return None
+    notes += said
+    return numbers.take(codes).set_axis(column.index)
+
+
+def total(cell: str) -> float | None:
+    """A number or a sum, such as 3+20-5."""
+    if not re.fullmatch(rf"[+-]? ?{TERM}(?: ?[+-] ?{TERM})*", cell):
+        return None
+    return round(sum(map(float, re.findall(rf"[+-]?{TERM}", cell.replace(" ", "")))), 12)
+
+
+def total_or_nan(cell: str) -> float:
+    """One score, for logs in which the marked winner can stand in for a bad one."""
+    number = total(fold(cell).replace(",", "."))
+    return np.nan if number is None else number

@@ -1,0 +1,32 @@
+"""What the readers' tests share."""
+
+import warnings
+
+import pandas as pd
+
+import skillbias as sb
+
+
+def read(source, **options):
+    """The games, where the notes are beside the point or are looked up in `notes`."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", sb.SkillBiasWarning)
+        return sb.read_games(source, **options)
+
+
+def said(games):
+    return " ".join(games.notes)
+
+
+def played(games):
+    """Each game in order, as its players' names, sides, places and moves, whatever its id."""
+    moves = games.moves["move"].to_numpy()
+    names = games.rows["player"].astype(str)
+    seats = zip(
+        names,
+        names.groupby(games.side).transform("min"),
+        games.rows["score"].groupby(games.game).rank(),
+        (tuple(sorted(moves[row > 0])) for row in games.made.toarray()),
+        strict=True,
+    )
+    return [sorted(game) for _, game in pd.Series(list(seats)).groupby(games.game)]

@@ -1,0 +1,95 @@
+"""Sides that are named, found, or rightly not found."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import league
+from readers import played, read, said
+
+import skillbias as sb
+
+
+def matches(sizes=(3, 3), games=40, seed=0):
+    rng, rows = np.random.default_rng(seed), []
+    for game in range(games):
+        players, winner = iter(rng.permutation(12)), rng.integers(len(sizes))
+        for side, size in enumerate(sizes):
+            for _ in range(size):
+                hero = rng.choice(["Owl", "Fox", "Mole", "Hare"])
+                colour = ["blue", "red", "green"][side]
+                rows.append([game, f"P{next(players)}", colour, hero, int(side == winner)])
+    return pd.DataFrame(rows, columns=["game", "player", "side", "hero", "won"])
+
+
+def sides(games):
+    return sorted(sorted(names) for _, names in games.rows["player"].groupby(games.side))
+
+
+def true_sides(frame):
+    return sorted(sorted(names) for _, names in frame.groupby(["game", "side"])["player"])
+
+
+@pytest.mark.parametrize("sizes", [(3, 3), (1, 3), (2, 2, 2), (2, 1, 3)])
+def test_sides_are_named_or_found(sizes):
+    frame = matches(sizes)
+    assert sides(sb.read_games(frame, team="Side", moves="hero")) == true_sides(frame)
+    assert sides(sb.read_games(frame.rename(columns={"side": "Team"}))) == true_sides(frame)
+    with pytest.warns(sb.SkillBiasWarning, match="'side' as teams.*--team none"):
+        assert sides(sb.read_games(frame, moves="hero")) == true_sides(frame)
+    for off in "none", False:
+        assert not sb.read_games(frame.rename(columns={"side": "team"}), team=off).has_teams
+
+
+def test_sides_with_a_new_id_in_every_game_are_found():
+    frame = matches()
+    frame["side"] += frame["game"].astype(str)
+    assert sides(read(frame)) == true_sides(frame)
+
+
+def test_the_side_may_be_a_move_and_reads_back():
+    games = sb.read_games(matches().assign(team="Club"), team="side", moves=["side", "hero"])
+    assert {"side", "team", "team column"} <= set(games.rows)
+    assert played(sb.read_games(games.to_frame(), moves=["side", "hero"])) == played(games)
+
+
+def test_solo_and_team_games_in_one_file():
+    solo = matches((1, 1, 1)).assign(side="", game=lambda rows: rows["game"] + 100)
+    frame = pd.concat([matches((2, 2), games=5), solo])
+    for name in "team", "side":
+        games = read(frame.rename(columns={"side": name}))
+        assert len(games) == 45 and games.side[-1] + 1 == 5 * 2 + 40 * 3
+
+
+def test_a_team_that_is_the_move_may_meet_itself():
+    games = sb.read_games(matches((1, 1)).rename(columns={"hero": "team"}), moves="team")
+    assert len(games) == 40 and not games.has_teams
+
+
+def test_teammates_with_different_results():
+    frame = matches()
+    frame.loc[0, "won"] = 1 - frame.loc[0, "won"]
+    with pytest.raises(sb.InputError, match="In game '0' the teammates.*--team none"):
+        read(frame, team="side")
+
+
+def test_team_games_without_a_column_of_sides():
+    frame = matches().drop(columns="side")
+    games = read(frame.assign(outcome=frame["won"].map({1: "Victory", 0: "Defeat"})))
+    assert not games.has_teams and "name it with --team" in said(games)
+    assert not sb.read_games(frame, team="none").notes
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_players_who_merely_tie_are_no_team(seed):
+    frame = league(seed)
+    by_game = frame.groupby("game")["score"]
+    tied = frame.duplicated(["game", "score"], keep=False)
+    frame = frame.assign(
+        place=by_game.rank(method="min", ascending=False),
+        prize=frame["score"] * 1.5 + frame["game"] / 1000,
+        points=frame["score"].astype(str) + " points",
+        tie=np.where(tied, "tie", ""),
+        first=frame["score"] == by_game.transform("max"),
+    )
+    assert not sb.read_games(frame).has_teams
+    assert not sb.read_games(frame.drop(columns="score"), won="first").has_teams
