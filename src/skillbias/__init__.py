@@ -8,39 +8,36 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from skillbias.checks import compare_halves, games_needed, placebo_check
-    from skillbias.errors import InputError, SkillBiasWarning
-    from skillbias.games import Games
-    from skillbias.players import player_skills
-    from skillbias.plots import plot_values
-    from skillbias.read import read_games
-    from skillbias.values import move_values
-
-__all__ = [
-    "Games",
-    "InputError",
-    "SkillBiasWarning",
-    "compare_halves",
-    "games_needed",
-    "move_values",
-    "placebo_check",
-    "player_skills",
-    "plot_values",
-    "read_games",
-]
+    from skillbias.checks import compare_halves as compare_halves
+    from skillbias.checks import games_needed as games_needed
+    from skillbias.checks import placebo_check as placebo_check
+    from skillbias.combos import combo_values as combo_values
+    from skillbias.errors import InputError as InputError
+    from skillbias.errors import SkillBiasWarning as SkillBiasWarning
+    from skillbias.games import Games as Games
+    from skillbias.groups import values_by as values_by
+    from skillbias.matchups import matchup_values as matchup_values
+    from skillbias.players import player_skills as player_skills
+    from skillbias.plots import plot_values as plot_values
+    from skillbias.read import read_games as read_games
+    from skillbias.values import move_values as move_values
 
 _HOMES = {
     "Games": "games",
     "InputError": "errors",
     "SkillBiasWarning": "errors",
+    "combo_values": "combos",
     "compare_halves": "checks",
     "games_needed": "checks",
+    "matchup_values": "matchups",
     "move_values": "values",
     "placebo_check": "checks",
     "player_skills": "players",
     "plot_values": "plots",
     "read_games": "read",
+    "values_by": "groups",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -7,7 +7,7 @@ from scipy import sparse
 
 def dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The dot product of each column of `a` with the same column of `b`."""
-    return np.einsum("ij,ij->j", a, b)
+    return np.einsum("i...,i...->...", a, b)
 
 
 def ratio(top: np.ndarray | float, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from skillbias import questions, values, verdicts
+from skillbias import questions, values
 from skillbias.errors import InputError
 from skillbias.fit import skills
-from skillbias.fit.estimates import regressions
 from skillbias.games import Games
+from skillbias.groups import fit_levels
 from skillbias.words import as_list
 
 
@@ -42,8 +42,9 @@ def placebo_check(
         {name: plant(trait, placebos, rng) for name, trait in traits.items()},
         keep=as_list(controls),
     )
-    table = values.estimate(planted, controls, fixed_skill, 1, win_chances)[0]
-    table = table.iloc[-2 * placebos :].assign(tied_to=np.repeat(list(traits), placebos))
+    names = planted.moves["move"].iloc[-2 * placebos :].tolist()
+    table = values.analyse(planted, controls, fixed_skill, 1, win_chances, only=names).table
+    table["tied_to"] = np.repeat(list(traits), placebos)
     table["coverage"] = (table["low"] * table["high"] <= 0).where(table["value"].notna())
     groups = table.astype({"coverage": float}).groupby("tied_to", sort=False)
     summary = groups[["naive", "paper", "value", "coverage"]].mean()
@@ -74,19 +75,16 @@ def compare_halves(
     questions.require_games(games)
     strength = np.bincount(games.game, skills.held_out_skill(games)) / np.bincount(games.game)
     stronger = np.argsort(np.argsort(strength, kind="stable")) >= len(games) // 2
-    parts = {"all": games, "stronger": games.subset(stronger), "weaker": games.subset(~stronger)}
-    table, se = games.moves.copy(), {}
+    half = pd.Categorical.from_codes(np.where(stronger, 0, 1), ["stronger", "weaker"])
+    options = games.moves.index.to_numpy(), questions.all_controls(games, controls), fixed_skill
+    halves = fit_levels(games, half, *options, min_games)
+    parts = {"all": values.fit_moves(games, *options, min_games)}
+    parts |= {name: halves[halves["level"] == name] for name in half.categories}
+    table = games.moves.copy()
     for name, part in parts.items():
-        fit = values.fit_moves(
-            regressions(part, as_list(controls), fixed_skill)[0], fixed_skill, min_games
-        )
-        table[[name, f"{name}_low", f"{name}_high"]] = fit[["value", "low", "high"]]
-        se[name] = fit["se"]
+        table[[name, f"{name}_low", f"{name}_high"]] = part[["value", "low", "high"]]
     table["difference"] = table["stronger"] - table["weaker"]
-    table["difference_se"] = np.hypot(se["stronger"], se["weaker"])
-    table["p"] = verdicts.two_sided(table["difference"], table["difference_se"])
-    table["differs"] = verdicts.clear(table["p"])
-    return table
+    return table.join(parts["stronger"][["difference_se", "p", "differs"]])
 
 
 def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.DataFrame:

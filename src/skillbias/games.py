@@ -136,5 +136,13 @@ def listed(made: sparse.sparray | np.ndarray, names: pd.Series) -> list[str]:
     return ["|".join(flat[a:b]) for a, b in zip(rows.indptr[:-1], rows.indptr[1:], strict=True)]
 
 
+def move_names(table: pd.DataFrame) -> pd.Series:
+    """Each move's name, with its group if another move has the same name."""
+    names = table["move"].astype(str)
+    if "group" not in table:
+        return names
+    return names.mask(names.duplicated(keep=False), names + " (" + table["group"] + ")")
+
+
 def numbered_moves(moves: int, group: str = "move") -> pd.DataFrame:
     return pd.DataFrame({"group": group, "move": [f"{group} {n}" for n in range(moves)]})

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
 from skillbias.errors import InputError
-from skillbias.text import move_names
+from skillbias.games import move_names
 from skillbias.verdicts import MATTERS
 
 STYLE = Path(__file__).with_name("skillbias.mplstyle")

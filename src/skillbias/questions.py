@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import InputError
-from skillbias.fit.design import is_quantity
-from skillbias.games import Games
+from skillbias.errors import InputError, find
+from skillbias.fit import design, habits
+from skillbias.games import Games, move_names
 from skillbias.words import as_list, fold, some
 
 Names = Sequence[str] | str | None
@@ -34,22 +34,52 @@ def all_controls(games: Games, asked: Names) -> list[str]:
     return list({fold(name): name for name in [*as_list(asked), *games.controls]}.values())
 
 
-def notes(reasons: dict[str, pd.Series]) -> np.ndarray:
-    """For each row, the first of the reasons that holds."""
-    return np.select(list(reasons.values()), list(reasons), "")
+def named_moves(games: Games, names: Names, among: np.ndarray | None = None) -> np.ndarray:
+    """The numbers of the moves with these names, in order. No names means all."""
+    moves = games.moves if among is None else games.moves.iloc[among]
+    if not as_list(names):
+        return moves.index.to_numpy()
+    plain, full = moves["move"].astype(str), move_names(moves)
+    known = dict.fromkeys([*plain, *full])
+    # An exact name comes first, for the moves `bxc3` and `Bxc3` differ only in case.
+    asked = [name if name in known else find(name, known, "move") for name in as_list(names)]
+    return moves.index[plain.isin(asked) | full.isin(asked)].to_numpy()
 
 
-def no_estimate(table: pd.DataFrame, games: Games, fixed_skill: bool) -> dict[str, pd.Series]:
-    """The reasons for which a fit itself may give no number."""
-    remedy = "more games, or fewer controls"
-    if games.ordered and not fixed_skill:
-        remedy = "fixed skill (--fixed-skill), or fewer controls"
-    return {
+def why_missing(table: pd.DataFrame, games: Games, fixed_skill: bool, min_games: int) -> np.ndarray:
+    """For each row without a value, the first reason that holds, with what to try."""
+    remedy = "fixed skill" if games.ordered and not fixed_skill else "more games"
+    reasons = {
+        "cannot be estimated: sides never differed on it; see --by": table["games"] == 0,
+        f"too few games (under {min_games}); try a lower --min-games": table["games"] < min_games,
+        "cannot be estimated: it never varies within a player; someone must switch": (
+            table.get("switchers", pd.Series(1, table.index)) == 0
+        ),
         "no number: the solver did not converge; try fewer controls": table["converged"].eq(False),
-        f"cannot be estimated: these games cannot tell it from skill and controls; try {remedy}": (
+        f"cannot be estimated: skill and controls explain it; try {remedy} or fewer controls": (
             table["value"].isna()
         ),
     }
+    return np.select(list(reasons.values()), list(reasons), "")
+
+
+def doubts_about_teams(games: Games, controls: list[str], fixed_skill: bool) -> list[str]:
+    if not games.has_teams:
+        return []
+    doubts = []
+    if habits.is_needed(games, design.skill_units(games, fixed_skill)):
+        doubts.append(
+            "These teams have too few games to rate every player, so each is compared with their "
+            "own habits. That removes a player's own skill, but a move chosen because the "
+            "opponent is strong keeps up to a third of its bias."
+        )
+    members = pd.Series(np.bincount(games.side)).groupby(games.game_of_side)
+    if not controls and (members.min() < members.max()).mean() > 0.1:
+        doubts.append(
+            "The sides differ in size, and a larger side makes more moves. To allow for that, "
+            "pass the column that names the sides as a control (--control)."
+        )
+    return doubts
 
 
 def _suggest_moves(games: Games) -> str:
@@ -59,7 +89,7 @@ def _suggest_moves(games: Games) -> str:
         cells = column.astype(str).where(column.notna(), "")
         values = cells.str.split("|").explode().loc[lambda names: names != ""].value_counts()
         differs = cells.groupby(games.game[: len(cells)]).nunique().max() > 1
-        if differs and values.max() > 1 and not is_quantity(column):
+        if differs and values.max() > 1 and not design.is_quantity(column):
             lines.append(f"\n  {name}: {some(values.index, 3)}")
     found = (
         f"These could serve:{''.join(lines)}" if lines else "None differs between a game's players."

@@ -6,7 +6,8 @@ from html import escape
 import numpy as np
 import pandas as pd
 
-from skillbias.text import move_names, points
+from skillbias.games import move_names
+from skillbias.text import points
 from skillbias.verdicts import MATTERS
 from skillbias.words import count
 

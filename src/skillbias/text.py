@@ -21,14 +21,6 @@ def points(fraction: float, digits: int = 1) -> str:
     return signed if float(signed) else signed[1:]
 
 
-def move_names(table: pd.DataFrame) -> pd.Series:
-    """Each move's name, with its group if another move has the same name."""
-    names = table["move"].astype(str)
-    if "group" not in table:
-        return names
-    return names.mask(names.duplicated(keep=False), names + " (" + table["group"] + ")")
-
-
 def readable(table: pd.DataFrame, digits: int = 1) -> pd.DataFrame:
     """The main columns of `move_values`, as text in points. Blank columns are left out."""
     shown = table[["group", "move"] if table["group"].nunique() > 1 else ["move"]].copy()

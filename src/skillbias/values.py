@@ -1,21 +1,36 @@
 """What is each move worth? Three estimates side by side, with intervals, verdicts and notes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
 from skillbias import questions, ratings, verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit import design, paper, preference, variation
-from skillbias.fit.estimates import alone, move_columns, regressions
+from skillbias.fit.estimates import MOST_JOINT, JointFit, alone, move_columns, regressions
 from skillbias.fit.habits import HabitRegression
-from skillbias.fit.within import Regression
-from skillbias.games import Games
+from skillbias.games import Games, move_names
 from skillbias.questions import Names
-from skillbias.words import count, some
+from skillbias.words import count, fold, some
 
 PAPER = ["paper", "p_cond", "p_skill", "epsilon"]
 NUMBERS = ["naive", *PAPER, "value", "se", "low", "high", "preference", "preference_se", "shrunk"]
-COLUMNS = ["group", "move", "games", *NUMBERS, "verdict", "note"]
+COLUMNS = ["group", "move", "games", *NUMBERS, "verdict", "note", "switchers"]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The table of values, with what concerns only Eq. 18 kept apart, for players can skip it."""
+
+    table: pd.DataFrame
+    doubts: list[str]
+    paper_notes: pd.Series
+    paper_doubts: list[str]
+
+    def in_full(self) -> tuple[pd.DataFrame, list[str]]:
+        note = _joined(self.table["note"], self.paper_notes)
+        return self.table.assign(note=note), self.doubts + self.paper_doubts
 
 
 def move_values(
@@ -27,6 +42,8 @@ def move_values(
     win_chances: str = "auto",
     samples: int | None = None,
     seed: int = 0,
+    only: Names = None,
+    against: str | None = None,
     quiet: bool = False,
 ) -> pd.DataFrame:
     """What each move is worth once skill is removed, as a fraction of a win.
@@ -36,7 +53,8 @@ def move_values(
     games : Games
         From `read_games` or a simulator.
     controls : str or list of str, optional
-        Columns whose effect is removed along with skill, such as the seat.
+        Columns whose effect is removed along with skill, such as the seat. Naming a move column
+        fits its moves jointly, each with the others held fixed.
     fixed_skill : bool
         Give each player one skill, even though the order of play is known.
     min_games : int
@@ -45,6 +63,10 @@ def move_values(
         Where the paper's estimate, Eq. 18 of Yang (2018), gets its win chances.
     samples, seed : int, optional
         Sample the paper's Table 1 this many times, in place of summing it.
+    only : str or list of str, optional
+        Value just these moves.
+    against : str, optional
+        Value each move of this move's column relative to it.
     quiet : bool
         Raise no warnings. The table's `note` column is unchanged.
 
@@ -60,7 +82,8 @@ def move_values(
     >>> table.set_index("move")["verdict"][["Nomads", "Pirates"]].tolist()
     ['good', 'bad']
     """
-    table, doubts = estimate(games, controls, fixed_skill, min_games, win_chances, samples, seed)
+    options = controls, fixed_skill, min_games, win_chances, samples, seed
+    table, doubts = analyse(games, *options, only=only, against=against).in_full()
     if not quiet:
         warn(doubts)
     return table
@@ -75,76 +98,160 @@ def estimate(
     samples: int | None = None,
     seed: int = 0,
 ) -> tuple[pd.DataFrame, list[str]]:
-    """`move_values`, with its warnings returned and not raised."""
+    """`move_values` and its warnings. Readers' copies of the notebooks import it."""
+    return analyse(games, controls, fixed_skill, min_games, win_chances, samples, seed).in_full()
+
+
+def analyse(
+    games: Games,
+    controls: Names = None,
+    fixed_skill: bool = False,
+    min_games: int = 10,
+    win_chances: str = "auto",
+    samples: int | None = None,
+    seed: int = 0,
+    *,
+    only: Names = None,
+    against: str | None = None,
+) -> Analysis:
+    """The work behind `move_values`."""
     questions.require_moves(games)
     if samples is not None and samples < 1:
         raise InputError("samples must be at least 1.")
     win_chances = find(win_chances, ["auto", "table", "trueskill"], "win_chances option")
     controls = questions.all_controls(games, controls)
-    within, naive = regressions(games, controls, fixed_skill)
+    moves, reference = _chosen(games, only, against)
 
-    table = fit_moves(within, fixed_skill, min_games)
+    table = fit_moves(games, moves, controls, fixed_skill, min_games, reference)
     known = table.index[table["value"].notna()].to_numpy()
-    columns = move_columns(games, known)
-    made = columns.numbers if columns.made is None else columns.made
-    paper_applies = not controls and not games.has_teams
+    made = games.made if len(known) == len(games.moves) else games.made[:, known]
+    paper_applies = not controls and not games.has_teams and reference is None
     if paper_applies:
-        others = paper.fit(games, made, ratings.win_chances(games, win_chances), samples, seed)
-        others["naive"] = others["p_cond"] - 0.5
-    else:
-        others = pd.DataFrame({"naive": alone(naive, columns)["value"]})
-    table = table.join(others.join(preference.fit(games, made)).set_axis(known))
-
-    doubts = _doubts_about_players(within, bool(controls))
-    stalled = table["converged"].eq(False)
-    if stalled.any():
-        doubts.append(f"The solver did not converge for {some(table['move'][stalled])}.")
-    table = table.reindex(columns=[*COLUMNS, "p"])
+        chances = ratings.win_chances(games, win_chances)
+        table = table.join(paper.fit(games, made, chances, samples, seed).set_axis(known))
+    if reference is None:  # a preference is for a move over all others, not over that one
+        table = table.join(preference.fit(games, made).set_axis(known))
+    table = table.reindex(columns=[*table.columns.union(COLUMNS)])
     table["shrunk"] = verdicts.shrink(table)
+    table["note"] = _joined(table["note"], _cautions(games, table, known, controls, reference))
     table["verdict"] = verdicts.judge(table, preference.effective_players(games))
-    if paper_applies:
-        doubts += _doubts_about_the_paper(games, table)
-    return table[COLUMNS], doubts
 
-
-def fit_moves(within: Regression, fixed_skill: bool, min_games: int) -> pd.DataFrame:
-    """Every move with its games, and its value, interval and p or a note on why it has none."""
-    games = within.games
-    table = games.moves.assign(
-        games=variation.games_that_differ(games, games.any_by_side(games.made)),
-        switchers=variation.switchers(games, games.made),
+    doubts = _doubts_about_players(games) + questions.doubts_about_teams(
+        games, controls, fixed_skill
     )
-    usable = np.flatnonzero((table["games"] >= max(min_games, 1)) & (table["switchers"] > 0))
-    table = table.join(alone(within, move_columns(games, usable)).set_axis(usable))
-    reasons = {
-        "cannot be estimated: players in a game never differed on it": table["games"] == 0,
-        f"too few games (under {min_games})": table["games"] < min_games,
-        "cannot be estimated: it never varies within a player": table["switchers"] == 0,
-    }
-    table["note"] = questions.notes(reasons | questions.no_estimate(table, games, fixed_skill))
+    if (stalled := table["converged"].eq(False)).any():
+        doubts.append(f"The solver did not converge for {some(table['move'][stalled])}.")
+    table = table[COLUMNS].reset_index(drop=True)
+    return Analysis(table, doubts, *_doubts_about_the_paper(games, table, paper_applies))
+
+
+def _chosen(games: Games, only: Names, against: str | None) -> tuple[np.ndarray, int | None]:
+    """The moves to value, and the one to value them against."""
+    if against is None:
+        return questions.named_moves(games, only), None
+    named = questions.named_moves(games, [against])
+    if len(named) > 1:
+        choices = some(move_names(games.moves)[named])
+        raise InputError(f"Several columns have a move {against!r}. Name one of {choices}.")
+    column = np.flatnonzero(games.moves["group"] == games.moves["group"][named[0]])
+    moves = np.setdiff1d(questions.named_moves(games, only, column), named)
+    if not moves.size:
+        raise InputError(f"There is no other move of its column to set against {against!r}.")
+    return moves, named[0]
+
+
+def fit_moves(
+    games: Games,
+    moves: np.ndarray,
+    controls: list[str],
+    fixed_skill: bool,
+    min_games: int,
+    reference: int | None = None,
+) -> pd.DataFrame:
+    """Some moves, each with its value, interval and p, or with a note on why it has none."""
+    columns = move_columns(games, moves)
+    table = games.moves.iloc[moves].assign(
+        games=variation.games_that_differ(games, columns.numbers),
+        switchers=variation.switchers(
+            games, columns.numbers if columns.made is None else columns.made
+        ),
+    )
+    usable = table[(table["games"] >= max(min_games, 1)) & (table["switchers"] > 0)]
+    is_joint = usable["group"].map(fold).isin(map(fold, controls)) | (reference is not None)
+    parts = [
+        _jointly(games, part.index.to_numpy(), controls, fixed_skill, reference)
+        for _, part in usable[is_joint].groupby("group")
+    ]
+    if not parts or not is_joint.all():
+        single = usable.index[~is_joint].to_numpy()
+        within, naive = regressions(games, controls, fixed_skill)
+        parts.append(alone(within, naive, move_columns(games, single)).set_axis(single))
+    table = table.join(pd.concat(parts))
+    table["naive"] = table["naive"].where(table["value"].notna())
+    table["note"] = questions.why_missing(table, games, fixed_skill, min_games)
     return table
 
 
-def _doubts_about_players(within: Regression, has_controls: bool) -> list[str]:
-    games, doubts = within.games, []
-    pools = np.bincount(design.pools(games, games.player))
-    if isinstance(within, HabitRegression):
-        doubts.append(
-            "These teams have too few games to rate every player, so each is compared with their "
-            "own habits. That removes a player's own skill, but a move chosen because the "
-            "opponent is strong keeps up to a third of its bias."
+def _jointly(
+    games: Games, moves: np.ndarray, controls: list[str], fixed_skill: bool, reference: int | None
+) -> pd.DataFrame:
+    """Some moves of one column, from a regression on all of that column's moves."""
+    name = games.moves["group"][moves[0]]
+    group = np.flatnonzero(games.moves["group"] == name)
+    if len(group) > MOST_JOINT:
+        raise InputError(
+            f"{name!r} has {len(group):,} moves, and the limit for a joint fit is {MOST_JOINT:,}. "
+            "Leave it out of --control and drop --against, or keep fewer games with --where."
         )
-    elif len(pools) > 1:
+    columns = move_columns(games, group)
+    others = [control for control in controls if fold(control) != fold(name)]
+    within, naive = regressions(games, others, fixed_skill)
+    own = (group[:, None] == moves).astype(float)
+    held = columns.numbers.sum(axis=1)
+    if reference is not None:
+        weights = own - (group[:, None] == reference)
+    elif np.mean((held > 0) & (held == np.median(held))) > 0.9:
+        # Sides make a set number of these moves, so one can only replace another: each is
+        # measured against the average of the rest, weighted by their use.
+        use = columns.numbers.sum(axis=0)[:, None] * (1 - own)
+        weights = own - use / use.sum(axis=0)
+    else:
+        weights = own
+    if isinstance(within, HabitRegression) and (games.made[:, group].sum(axis=1) == 1).all():
+        # A player's habits add up to 1, so they can tell one move fewer than there are.
+        columns, weights = columns[1:], weights[1:]
+    table = JointFit(within, columns).estimates(weights)
+    return table.assign(naive=JointFit(naive, columns).values(weights)).set_axis(moves)
+
+
+def _cautions(
+    games: Games, table: pd.DataFrame, known: np.ndarray, controls: list[str], reference: int | None
+) -> pd.Series:
+    """For each move with a value, any reasons to doubt it."""
+    notes = pd.Series("", table.index)
+    if reference is None:
+        companion = variation.companions(
+            design.contrasts(games), games.any_by_side(games.made), known
+        )
+        names = move_names(games.moves)
+        for move, other in zip(known, companion, strict=True):
+            if other >= 0 and fold(games.moves["group"][other]) not in map(fold, controls):
+                notes[move] = f"nearly always comes with {names[other]!r}, and shares its credit"
+    return notes
+
+
+def _joined(first: pd.Series, second: pd.Series) -> pd.Series:
+    return (first + "; " + second).str.removeprefix("; ").str.removesuffix("; ")
+
+
+def _doubts_about_players(games: Games) -> list[str]:
+    doubts = []
+    pools = np.bincount(design.pools(games, games.player))
+    if len(pools) > 1:
         doubts.append(
             f"The players form {len(pools):,} pools that never meet (the largest has "
             f"{count(pools.max(), 'player')}). Values hold, but skills and "
             "preferences compare players only within a pool."
-        )
-    members = pd.Series(np.bincount(games.side)).groupby(games.game_of_side)
-    if games.has_teams and not has_controls and (members.min() < members.max()).mean() > 0.1:
-        doubts.append(
-            "The sides differ in size, and a larger side makes more moves. To allow for that, "
-            "pass the column that names the sides as a control (--control)."
         )
     if preference.effective_players(games) < verdicts.FEWEST_PLAYERS:
         doubts.append(
@@ -154,10 +261,12 @@ def _doubts_about_players(within: Regression, has_controls: bool) -> list[str]:
     return doubts
 
 
-def _doubts_about_the_paper(games: Games, table: pd.DataFrame) -> list[str]:
-    """Where the assumptions of Eq. 18 fail. Each such move also gains a note in `table`."""
-    doubts = []
-    if paper.poorly_rated(games) > 0.25:
+def _doubts_about_the_paper(
+    games: Games, table: pd.DataFrame, applies: bool
+) -> tuple[pd.Series, list[str]]:
+    """Where the assumptions of Eq. 18 fail: a note for each move, and warnings."""
+    notes, doubts = pd.Series("", table.index), []
+    if applies and paper.poorly_rated(games) > 0.25:
         doubts.append(
             f"Too few games a player for the paper's formula: {paper.poorly_rated(games):.0%} of "
             f"results are from players with under {paper.FEW_GAMES} games. The corrected value "
@@ -165,10 +274,9 @@ def _doubts_about_the_paper(games: Games, table: pd.DataFrame) -> list[str]:
         )
     for reason, fails in paper.doubts(table).items():
         if fails.any():
-            table.loc[fails, "note"] += f"; ignore 'paper' only: {reason}"
+            notes = _joined(notes, fails.map({True: f"ignore 'paper' only: {reason}", False: ""}))
             doubts.append(
                 f"The paper's formula is unreliable for {some(table['move'][fails], 3)}: "
                 f"{reason}. The corrected value does not use it."
             )
-    table["note"] = table["note"].str.removeprefix("; ")
-    return doubts
+    return notes, doubts

@@ -66,7 +66,14 @@ def shrink(table: pd.DataFrame) -> pd.Series:
     return shrunk
 
 
-def _posterior_mean(value: np.ndarray, se: np.ndarray) -> np.ndarray:
+def shrink_to_zero(value: pd.Series, se: pd.Series) -> pd.Series:
+    """The same for values whose sign is arbitrary, so that their mean is 0."""
+    known = value.dropna()
+    shrunk = _posterior_mean(known.to_numpy(), se[known.index].to_numpy(), centred=True)
+    return pd.Series(shrunk, known.index).reindex(value.index)
+
+
+def _posterior_mean(value: np.ndarray, se: np.ndarray, centred: bool = False) -> np.ndarray:
     """True values are normal about a common mean, with a spread that the values themselves tell.
 
     Averaging over the spread, with a flat prior, keeps a few moves from collapsing into one value
@@ -74,8 +81,8 @@ def _posterior_mean(value: np.ndarray, se: np.ndarray) -> np.ndarray:
     """
     spread = np.geomspace(1e-4, 0.25, 120)[:, None]
     precision = 1 / (se**2 + spread**2)
-    total = precision.sum(axis=1, keepdims=True)
-    mean = (precision * value).sum(axis=1, keepdims=True) / total
+    total = 1 if centred else precision.sum(axis=1, keepdims=True)
+    mean = 0 if centred else (precision * value).sum(axis=1, keepdims=True) / total
     fit = (np.log(precision) - precision * (value - mean) ** 2).sum(axis=1, keepdims=True)
     weight = special.softmax((fit - np.log(total)) / 2 + np.log(spread))
     return (weight * (mean + spread**2 * precision * (value - mean))).sum(axis=0)

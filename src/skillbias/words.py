@@ -1,7 +1,9 @@
 """Names and counts as text: how they are compared, and how messages spell them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
 # Full-width letters and curly apostrophes, which some keyboards type unasked.
 PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {ord("’"): ord("'")}
@@ -27,3 +29,10 @@ def as_list(names: Iterable[str] | str | None) -> list[str]:
 def fold(name: object) -> str:
     """The form in which names are compared: no case, no stray spaces, accents composed."""
     return " ".join(unicodedata.normalize("NFC", str(name)).translate(PLAIN).casefold().split())
+
+
+def natural_order(name: Any) -> Any:
+    """A key for sorting, under which patch 9 comes before patch 10."""
+    if not isinstance(name, str):
+        return name
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(30), fold(name))

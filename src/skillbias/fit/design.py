@@ -54,9 +54,9 @@ def contrasts(games: Games) -> Equations:
     return Equations(differences, result, games.game_of_side[opens], False)
 
 
-def skill_units(games: Games, drift: bool) -> np.ndarray:
+def skill_units(games: Games, fixed_skill: bool) -> np.ndarray:
     """For each row, which skill it uses: its player's, or its player's in that period."""
-    if not drift:
+    if fixed_skill or not games.ordered:
         return games.player
     return pair_labels(games.player, np.log2(games.experience // FIRST_PERIOD + 1).astype(int))
 

@@ -9,8 +9,11 @@ import pandas as pd
 from skillbias.arrays import dots, ratio
 from skillbias.fit import design, habits
 from skillbias.fit.blocks import by_blocks, dense_width, in_parallel, slices
+from skillbias.fit.intervals import bounds
 from skillbias.fit.within import CLOSE, Columns, Regression
 from skillbias.games import Games
+
+MOST_JOINT = 2_500  # columns in one fit, whose cost grows with their cube
 
 
 def regressions(
@@ -19,7 +22,7 @@ def regressions(
     """The regression that removes skill, and the naive one that does not."""
     equations = design.pairs(games) if over_pairs else design.contrasts(games)
     terms = design.control_columns(games, controls)
-    unit = design.skill_units(games, drift=games.ordered and not fixed_skill)
+    unit = design.skill_units(games, fixed_skill)
     kind = habits.HabitRegression if habits.is_needed(games, unit) else Regression
     return kind(games, equations, terms, unit), Regression(games, equations, terms)
 
@@ -29,13 +32,15 @@ def move_columns(games: Games, moves: np.ndarray) -> Columns:
     return Columns(games.any_by_side(made), made if games.has_teams else None)
 
 
-def alone(regression: Regression, columns: Columns) -> pd.DataFrame:
-    """A row for each column, fitted without the others: value, se, low, high, p and converged."""
+def alone(within: Regression, naive: Regression, columns: Columns) -> pd.DataFrame:
+    """Each column, fitted without the others: naive, value, se, low, high, p and converged."""
 
     def block(chosen: slice) -> dict[str, np.ndarray]:
-        return regression.slopes(regression.clean(columns[chosen], CLOSE), regression.result)
+        few = columns[chosen]
+        slopes = within.slopes(within.clean(few, CLOSE), within.result)
+        return slopes | {"naive": naive.slopes(naive.clean(few, CLOSE), naive.result)["value"]}
 
-    return by_blocks(block, len(columns), len(regression.result), "Values")
+    return by_blocks(block, len(columns), len(within.result), "Values")
 
 
 class JointFit:
@@ -90,10 +95,11 @@ class JointFit:
             return self.regression.slopes(replace(cleaned, instrument=own), result, slopes)
 
         table = by_blocks(block, len(value), len(self.residual), "Intervals")
-        table[["value", "low", "high"]] += null[:, None]
-        return table
+        known = np.where(table["value"].isna(), np.nan, value)
+        return table.assign(**bounds(known, table["margin"].to_numpy()))
 
-    def covariance(self, se: np.ndarray) -> np.ndarray:
-        """Of the coefficients: their robust standard errors, with the design's correlations."""
-        stretch = ratio(se, np.sqrt(np.abs(np.diag(self.inverse))))
-        return np.outer(stretch, stretch) * (self.inverse + self.inverse.T) / 2
+    def correlation(self, chosen: np.ndarray) -> np.ndarray:
+        """Between some coefficients' errors, as the design implies it."""
+        covariance = (self.inverse + self.inverse.T)[np.ix_(chosen, chosen)]
+        deviation = np.sqrt(np.abs(np.diag(covariance)))
+        return covariance / np.outer(deviation, deviation)

@@ -44,7 +44,11 @@ def intervals(parts: Sandwich) -> dict[str, np.ndarray]:
     design_effect = ratio(parts.variance, parts.squared_scores, 1)
     null_se = np.sqrt(design_effect * parts.null_squared_scores) / information
     p = 2 * special.ndtr(-np.abs(value) / np.maximum(null_se, se))
-    return {"value": value, "se": se, "low": value - margin, "high": value + margin, "p": p}
+    return {"se": se, "margin": margin, "p": p} | bounds(value, margin)
+
+
+def bounds(value: np.ndarray, margin: np.ndarray) -> dict[str, np.ndarray]:
+    return {"value": value, "low": value - margin, "high": value + margin}
 
 
 def dyadic_variance(games: Games, length: int = BLOCK) -> Operator:

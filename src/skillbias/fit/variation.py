@@ -1,11 +1,17 @@
-"""How much a move varies: within games, and within each player's career."""
+"""How much a move varies: within games, within each player's career, and apart from others."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from skillbias.arrays import indicator
+from skillbias.arrays import indicator, ratio
+from skillbias.fit.blocks import slices
+from skillbias.fit.design import Equations
 from skillbias.fit.makers import Makers, by_makers
 from skillbias.games import Games
+
+COMPANION = 0.8  # two moves whose columns correlate more than this come as a bundle
+SKETCH = 256
 
 
 def games_that_differ(games: Games, by_side: sparse.csc_array) -> np.ndarray:
@@ -28,3 +34,24 @@ def switchers(games: Games, made: sparse.csc_array) -> np.ndarray:
         return {"switchers": times.sum(axis=1)}
 
     return by_makers(count, made, games.game, "Counting")["switchers"].to_numpy()
+
+
+def companions(equations: Equations, by_side: sparse.csc_array, moves: np.ndarray) -> np.ndarray:
+    """For each of `moves`, the move whose column correlates with its own above 0.8, or -1."""
+    # Comparing all columns in full is slow. Adding the equations into a few hundred bins with
+    # random signs (a count sketch) keeps correlations to within about 0.06, and finds candidates.
+    hashes = pd.util.hash_array(np.arange(len(equations.game)))
+    bins = indicator(hashes // 2 % SKETCH).T * np.where(hashes % 2, 1.0, -1.0)
+    sketch = (by_side.T @ (bins.tocsr() @ equations.differences).T).toarray()
+    sketch = ratio(sketch, np.linalg.norm(sketch, axis=1, keepdims=True), 0)
+    found = np.full(len(moves), -1)
+    for block in slices(len(moves), 500):
+        rough = sketch[moves[block]] @ sketch.T
+        rough[np.arange(len(rough)), moves[block]] = 0
+        for row in np.flatnonzero(rough.max(axis=1) > COMPANION - 0.15):
+            other = rough[row].argmax()
+            two = equations.differences @ by_side[:, [moves[block][row], other]]
+            products = (two.T @ two).toarray()
+            if products[0, 1] > COMPANION * np.sqrt(products[0, 0] * products[1, 1]):
+                found[block][row] = other
+    return found

@@ -52,6 +52,16 @@ class Cleaned:
     raw_squares: np.ndarray  # each column's sum of squares before
     converged: np.ndarray
 
+    def __getitem__(self, chosen: np.ndarray) -> "Cleaned":
+        column = self.column[:, chosen]
+        instrument = column if self.instrument is self.column else self.instrument[:, chosen]
+        return Cleaned(column, instrument, self.raw_squares[chosen], self.converged[chosen])
+
+    def information(self) -> np.ndarray:
+        """The slope's denominator. It is 0 where next to nothing is left of the column."""
+        left = dots(self.instrument, self.column)
+        return np.where(self.converged & (left > 1e-7 * self.raw_squares + 1e-12), left, 0)
+
 
 class Regression:
     """Ordinary least squares with a fixed effect for each skill, or with none for `naive`."""
@@ -86,14 +96,12 @@ class Regression:
         self, cleaned: Cleaned, result: np.ndarray, fitted: int = 1
     ) -> dict[str, np.ndarray]:
         """Each column's slope on a cleaned result, with its interval. `fitted` counts slopes."""
-        evidence = self.by_game @ (cleaned.instrument * result)
-        weight = self.by_game @ (cleaned.instrument * cleaned.column)
-        total = weight.sum(axis=0)
-        identified = cleaned.converged & (total > 1e-7 * cleaned.raw_squares + 1e-12)
-        information = np.where(identified, total, 0)
-        value = ratio(evidence.sum(axis=0), information)
+        information = cleaned.information()
+        value = ratio(dots(cleaned.instrument, result), information)
         if not self.unit.size:
             return {"value": value}
+        evidence = self.by_game @ (cleaned.instrument * result)
+        weight = self.by_game @ (cleaned.instrument * cleaned.column)
         scores = evidence - value * weight
         squared_scores, residual_df = dots(scores, scores), self.spare_equations - fitted
         cluster_variance = self._cluster_variance(

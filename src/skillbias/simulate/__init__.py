@@ -4,6 +4,7 @@ Each simulator returns a `Simulation`. Its truth is the swap value, not the plan
 half the change in win chance when two players swap a choice, averaged over the pairs that differed.
 """
 
+from skillbias.simulate.choices import duels
 from skillbias.simulate.drafts import TEAM_POPULATIONS, teams
 from skillbias.simulate.leagues import League, league
 from skillbias.simulate.populations import POPULATIONS, population
@@ -17,6 +18,7 @@ __all__ = [
     "Simulation",
     "arctan_game",
     "learners",
+    "duels",
     "league",
     "population",
     "students",
