@@ -19,7 +19,6 @@ from scorecard import Scorecard
 
 from skillbias import ratings, values
 from skillbias.assembly import assemble
-from skillbias.fit.estimates import regressions
 from skillbias.games import listed, numbered_moves
 from skillbias.notebook import data_folder
 from skillbias.simulate.truth import seat_players
@@ -77,9 +76,7 @@ def base(card):
         return assemble(*parts)  # so that nothing is left over from the run before
 
     peer = best(loop, 2)  # the first run warms it up
-    alone = best(
-        lambda games: values.fit_moves(regressions(games, [], True)[0], True, 10), 5, fresh
-    )
+    alone = best(lambda games: values.fit_moves(games, np.arange(88), [], True, 10), 5, fresh)
     whole = best(values.estimate, 5, fresh)
     card.note("pyfixest, once a move", f"{peer:.2f} s")
     card.check(

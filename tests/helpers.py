@@ -1,5 +1,6 @@
 """Small leagues, and slow plain versions of what the package does fast."""
 
+import warnings
 from itertools import combinations
 from pathlib import Path
 
@@ -36,7 +37,13 @@ def league(seed=0, games=120, players=9, sizes=(2, 3, 4, 5)):
 
 
 def values(source, moves=("leader", "cards", "rush"), **options):
-    return sb.move_values(sb.read_games(source, moves=moves, **options))
+    return sb.move_values(read(source, moves, **options), quiet=True)
+
+
+def read(source, moves=("leader", "cards", "rush"), **options):
+    """Games, for tests in which the reader's notes are beside the point."""
+    with warnings.catch_warnings(action="ignore", category=sb.SkillBiasWarning):
+        return sb.read_games(source, moves=moves, **options)
 
 
 def pairs_of(frame):
@@ -53,6 +60,20 @@ def dense_fit(frame, move, *effects):
     a, b, y = pairs_of(frame)
     design = np.column_stack([move, *effects]).astype(float)
     return np.linalg.lstsq(design[a] - design[b], y - 0.5, rcond=1e-10)[0][0]
+
+
+def least_squares(y, columns, *others):
+    """The coefficients of `columns`. Everything has a row for each pair."""
+    columns = np.column_stack([columns])
+    design = np.column_stack([columns, *others]).astype(float)
+    return np.linalg.lstsq(design, y - 0.5, rcond=1e-10)[0][: columns.shape[1]]
+
+
+def gaps(frame, numbers):
+    """For each pair, the first's numbers less the second's."""
+    a, b, _ = pairs_of(frame)
+    numbers = np.asarray(numbers, float)
+    return numbers[a] - numbers[b]
 
 
 def run(capsys, *arguments):

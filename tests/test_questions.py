@@ -17,7 +17,7 @@ class Dense:
         frame["map"] = np.take(["Hill", "Lake", "Sea"], frame["game"] % 3)
         self.games = read(frame)
         self.a, self.b, self.y = pairs_of(frame)
-        self.cards = frame["cards"].str.get_dummies()
+        self.cards = frame["cards"].str.get_dummies()[CARDS]
         self.leaders = pd.get_dummies(frame["leader"]).astype(float)
         self.seats = gaps(frame, pd.get_dummies(frame["seat"]))
         self.skills = gaps(frame, pd.get_dummies(frame["player"]))
@@ -113,7 +113,9 @@ def test_what_was_planted_is_found():
     chart = sb.matchup_values(games, "character").set_index(["move", "against"])
     assert chart["verdict"]["character 0", "character 1"] == "counters"
     assert chart["verdict"]["character 1", "character 0"] == "countered"
-    assert ((chart["shrunk"] - chart["expected"]).abs() < (chart["value"] - chart["expected"]).abs()).all()
+    assert (
+        (chart["shrunk"] - chart["expected"]).abs() < (chart["value"] - chart["expected"]).abs()
+    ).all()
     assert sb.combo_values(games, only=["card 0", "card 1"])["verdict"][0] == "synergy"
     assert sb.values_by(games, "patch", only="card 2")["differs"].all()
 
@@ -133,7 +135,9 @@ def test_past_the_limits_the_question_is_narrowed(dense, monkeypatch):
     with pytest.raises(sb.InputError, match="3 different matchups.*--only"):
         sb.matchup_values(dense.games, "leader")
     narrow = sb.matchup_values(dense.games, "leader", only=["Caesar", "Homer"])
-    np.testing.assert_allclose(narrow["value"], whole["value"])  # the rest is two columns either way
+    np.testing.assert_allclose(
+        narrow["value"], whole["value"]
+    )  # the rest is two columns either way
     with pytest.raises(sb.InputError, match="3 pairs.*--only"):
         sb.combo_values(dense.games, only=CARDS)
     with pytest.warns(sb.SkillBiasWarning, match="Of 21 pairs, examined the 2 most often"):

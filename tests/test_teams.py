@@ -72,10 +72,12 @@ def test_with_more_players_than_games_each_is_compared_with_their_habits():
     d, games = gaps(sides, heroes), read(frame, "hero")
     with pytest.warns(sb.SkillBiasWarning, match="own habits"):
         table = sb.move_values(games)
-    np.testing.assert_allclose(table["value"], z.T @ remove @ y / np.diag(z.T @ remove @ d), atol=1e-5)
-    joint = np.linalg.solve(z.T @ remove @ d, z.T @ remove @ y)
+    np.testing.assert_allclose(
+        table["value"], z.T @ remove @ y / np.diag(z.T @ remove @ d), atol=1e-5
+    )
+    joint = np.linalg.solve(z.T[1:] @ remove @ d[:, 1:], z.T[1:] @ remove @ y)
     against = sb.move_values(games, against="Ahri", quiet=True)
-    np.testing.assert_allclose(against["value"], joint[1:] - joint[0], atol=1e-6)
+    np.testing.assert_allclose(against["value"], joint, atol=1e-6)
 
 
 def test_row_order_and_names_change_nothing():
@@ -95,7 +97,9 @@ def test_skills_find_a_planted_order():
     seats = np.array([rng.permutation(6)[:4] for _ in range(1500)])
     strength = seats.reshape(-1, 2).sum(axis=1) + rng.normal(0, 2, 3000)
     frame = pd.DataFrame({"game": np.arange(6000) // 4, "team": np.arange(6000) // 2 % 2})
-    skills = sb.player_skills(read(frame.assign(player=seats.ravel(), score=strength.repeat(2)), []))
+    skills = sb.player_skills(
+        read(frame.assign(player=seats.ravel(), score=strength.repeat(2)), [])
+    )
     assert list(skills["player"]) == list("543210") and skills["trueskill"].isna().all()
 
 

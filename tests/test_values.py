@@ -13,7 +13,7 @@ from skillbias.fit import preference
 def test_the_columns():
     assert " ".join(values(league())) == (
         "group move games naive paper p_cond p_skill epsilon value se low high "
-        "preference preference_se shrunk verdict note"
+        "preference preference_se shrunk verdict note switchers"
     )
 
 
@@ -79,7 +79,7 @@ def test_pools_that_never_meet_get_right_values_and_a_note():
     other = other.assign(game=other["game"] + 1000, player="Q" + other["player"])
     frame = pd.concat([league(), other], ignore_index=True).drop(columns="date")
     with pytest.warns(sb.SkillBiasWarning, match="2 pools"):
-        table = values(frame, "rush")
+        table = sb.move_values(sb.read_games(frame, moves="rush"))
     assert table["value"][0] == pytest.approx(
         dense_fit(frame, frame["rush"], pd.get_dummies(frame["player"]))
     )

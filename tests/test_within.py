@@ -32,7 +32,7 @@ def test_controls_may_be_categories_quantities_or_other_moves():
     )
     assert table["naive"][0] == pytest.approx(dense_fit(frame, frame["rush"], *controls), abs=1e-8)
     assert table[["paper", "p_cond", "p_skill", "epsilon"]].isna().all(axis=None)
-    assert table["note"][1:].str.contains("cannot be estimated.*controls").all()
+    assert table["value"].notna().all()
 
 
 def test_drift_gives_a_new_skill_after_16_48_and_112_games():
@@ -86,7 +86,7 @@ def test_a_solver_that_has_not_converged_says_so(monkeypatch):
     monkeypatch.setattr(solver, "THIN", 0)
     monkeypatch.setattr(solver, "MAX_STEPS", 20)
     with pytest.warns(sb.SkillBiasWarning, match="did not converge"):
-        table = values(chain(500), "move")
+        table = sb.move_values(sb.read_games(chain(500), moves="move"))
     assert np.isnan(table["value"][0]) and "did not converge" in table["note"][0]
 
 
