@@ -38,6 +38,27 @@ def site(games=30_000, players=3_000, seats=4, moves=88, each=0.2 * 88):
     return rows, numbered_moves(moves), made
 
 
+def card_pool(games=130_465, players=19_159, cards=4_066, deck=24):
+    """Duels in tournaments of 32 among neighbours, with decks from a very uneven pool of cards."""
+    rng = np.random.default_rng(0)
+    events, activity = games // 80, rng.lognormal(0, 1, players)
+    entrants = np.empty((events, 32), int)
+    for event, centre in enumerate(rng.integers(players, size=events)):
+        near = (centre + np.arange(-400, 400)) % players
+        entrants[event] = rng.choice(near, 32, False, activity[near] / activity[near].sum())
+    # 1% of the cards are in an eighth of the decks, and the median card in a few.
+    share = np.exp(-np.interp(np.arange(cards), [0, 40, 150, 600, 2000, cards], [0, 1, 3.5, 6.5, 8.5, 10]))
+    chosen = rng.choice(cards, entrants.size * (deck + 4), p=share / share.sum())
+    entry = np.arange(entrants.size)
+    decks = sparse.csr_array((np.ones(len(chosen), bool), (entry.repeat(deck + 4), chosen)))
+    seated = rng.permuted(np.repeat(entry.reshape(events, 1, 32), 5, axis=1), axis=2).ravel()
+    player, made = entrants.ravel()[seated], decks[seated]
+    score = rng.normal(size=players)[player] + made @ rng.normal(0, 0.05, made.shape[1])
+    score += rng.gumbel(size=len(player))
+    rows = pd.DataFrame({"game": np.arange(len(player)) // 2, "player": player, "score": score})
+    return rows, numbered_moves(made.shape[1]), made
+
+
 def best(work, repeats=3, prepare=lambda: None):
     """The shortest of a few runs, in seconds. `prepare` is not timed."""
     times = []

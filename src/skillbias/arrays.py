@@ -33,8 +33,15 @@ def pair_labels(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return pd.factorize(cell, sort=True)[0]
 
 
-def pairs_within(labels: np.ndarray, reach: float = np.inf) -> tuple[np.ndarray, np.ndarray]:
+def pairs_within(
+    labels: np.ndarray, reach: np.ndarray | float = np.inf
+) -> tuple[np.ndarray, np.ndarray]:
     """Every two entries that share a label and are at most `reach` apart. Labels are sorted."""
     earlier = np.minimum(positions(labels), reach).astype(np.int32)
     second = np.repeat(np.arange(len(labels), dtype=np.int32), earlier)
     return (second - earlier[second] + positions(second)).astype(np.int32), second
+
+
+def kish(weights: np.ndarray) -> np.ndarray:
+    """For each column, how many equal weights would say as much: Kish's effective sample size."""
+    return ratio(weights.sum(axis=0) ** 2, dots(weights, weights))

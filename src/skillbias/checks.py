@@ -1,22 +1,23 @@
 """Checks that users can run on their own games."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from skillbias import questions, values
 from skillbias.errors import InputError
-from skillbias.fit import skills
+from skillbias.fit import careers, skills
+from skillbias.fit.intervals import Z95
 from skillbias.games import Games
 from skillbias.groups import fit_levels
 from skillbias.words import as_list
 
+FEW_GAMES = 50
+
 
 def placebo_check(
     games: Games,
-    controls: Sequence[str] | str | None = None,
+    controls: questions.Names = None,
     *,
     fixed_skill: bool = False,
     win_chances: str = "auto",
@@ -25,26 +26,44 @@ def placebo_check(
 ) -> pd.DataFrame:
     """Plant worthless moves that some players favour, and report the bias each estimator leaves.
 
-    There is a row for placebos tied to skill and one for those tied to experience. `naive`,
-    `paper` and `value` are mean estimates, whose truth is 0; `noise` is the standard error of the
-    mean `value`, and `coverage` the share of 95% intervals that hold 0.
+    Parameters
+    ----------
+    games, controls, fixed_skill, win_chances
+        As for `move_values`.
+    placebos, seed : int
+        How many to plant of each kind, and the seed for who makes them.
+
+    Returns
+    -------
+    DataFrame
+        A row for placebos `tied_to` skill, one for experience and, where the order of play is
+        known, one for results: moves made more often after a loss, which the control "form" mends.
+        `naive`, `paper` and `value` are mean estimates, whose truth is 0. `noise` is the standard
+        error of the mean `value`, and `coverage` the share of 95% intervals that hold 0.
+
+    Examples
+    --------
+    >>> sb.placebo_check(club, placebos=5)["tied_to"].tolist()
+    ['skill', 'experience', 'results']
     """
     questions.require_games(games)
     if placebos < 2:
         raise InputError("placebos must be at least 2.")
     rng = np.random.default_rng(seed)
-    traits = {
+    chances = {
         # One number for each player: a held-out skill is lower in just the games that were won.
-        "skill": skills.ridge_skills(games)[games.player, 0],
-        "experience": np.log1p(games.experience),
+        "skill": _tied_to(skills.ridge_skills(games)[games.player, 0]),
+        "experience": _tied_to(np.log1p(games.experience)),
     }
+    if games.ordered:
+        chances["results"] = after_a_loss(games)
     planted = games.with_moves(
-        {name: plant(trait, placebos, rng) for name, trait in traits.items()},
+        {name: plant(chance, placebos, rng) for name, chance in chances.items()},
         keep=as_list(controls),
     )
-    names = planted.moves["move"].iloc[-2 * placebos :].tolist()
+    names = planted.moves["move"].iloc[-len(chances) * placebos :].tolist()
     table = values.analyse(planted, controls, fixed_skill, 1, win_chances, only=names).table
-    table["tied_to"] = np.repeat(list(traits), placebos)
+    table["tied_to"] = np.repeat(list(chances), placebos)
     table["coverage"] = (table["low"] * table["high"] <= 0).where(table["value"].notna())
     groups = table.astype({"coverage": float}).groupby("tied_to", sort=False)
     summary = groups[["naive", "paper", "value", "coverage"]].mean()
@@ -53,26 +72,47 @@ def placebo_check(
     return summary.reset_index()
 
 
-def plant(trait: np.ndarray, placebos: int, rng: np.random.Generator) -> np.ndarray:
-    """Rows x placebos, each made with chance logistic(z - 0.7) for the standardised trait z."""
-    chance = special.expit(skills.standardise(trait) - 0.7)
+def _tied_to(trait: np.ndarray) -> np.ndarray:
+    return special.expit(skills.standardise(trait) - 0.7)
+
+
+def after_a_loss(games: Games) -> np.ndarray:
+    """For each row, a chance: 35% if its player lost their last game, and 15% if they won."""
+    return 0.25 - 0.1 * np.sign(careers.recent_results(games, 1)[:, 0])
+
+
+def plant(chance: np.ndarray, placebos: int, rng: np.random.Generator) -> np.ndarray:
+    """Rows x placebos, each made with its row's chance."""
     return np.column_stack([rng.random(len(chance)) < chance for _ in range(placebos)])
 
 
 def compare_halves(
     games: Games,
-    controls: Sequence[str] | str | None = None,
+    controls: questions.Names = None,
     *,
     fixed_skill: bool = False,
     min_games: int = 10,
 ) -> pd.DataFrame:
     """Does a move's value depend on who plays? The paper's Figure 3, as a table.
 
-    `all`, `stronger` and `weaker` are values, each with `_low` and `_high`. Games are halved by
-    their players' mean held-out skill. The test compares the two halves, which share no game:
-    `differs` says whether its `p` survives Benjamini-Hochberg at 5%.
+    Parameters
+    ----------
+    games, controls, fixed_skill, min_games
+        As for `move_values`.
+
+    Returns
+    -------
+    DataFrame
+        `all`, `stronger` and `weaker` are values, each with `_low` and `_high`. Games are halved by
+        their players' mean held-out skill. `p` tests the `difference` between the halves, and
+        `differs` says whether it is clear (Benjamini-Hochberg at 5%).
+
+    Examples
+    --------
+    >>> sb.compare_halves(club)["differs"].any().item()
+    False
     """
-    questions.require_games(games)
+    questions.require_moves(games)
     strength = np.bincount(games.game, skills.held_out_skill(games)) / np.bincount(games.game)
     stronger = np.argsort(np.argsort(strength, kind="stable")) >= len(games) // 2
     half = pd.Categorical.from_codes(np.where(stronger, 0, 1), ["stronger", "weaker"])
@@ -90,11 +130,37 @@ def compare_halves(
 def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.DataFrame:
     """How many more games like these would narrow each 95% interval to plus or minus `margin`.
 
-    `table` is `move_values(games)`. A standard error falls with the square root of the games.
-    It falls a little faster when the same players return, so the advice errs on the safe side.
+    Parameters
+    ----------
+    games : Games
+    table : DataFrame
+        `move_values(games)`.
+    margin : float
+        As a fraction: 0.02 is 2 points.
+
+    Returns
+    -------
+    DataFrame
+        Each move's `margin` now, and `more_games`. A move with too few games for a number is taken
+        to be like the others. One that never varies gets no advice, for more games would not help.
+
+    Examples
+    --------
+    >>> advice = sb.games_needed(club, sb.move_values(club, quiet=True), margin=0.1)
+    >>> advice["more_games"].max().item()
+    0
     """
+    questions.require_games(games)
     if not 0 < margin < 0.5:
         raise InputError("margin is a fraction between 0 and 0.5: for 2 points, pass 0.02.")
-    now = (table["high"] - table["low"]) / 2
-    more = np.ceil(len(games) * ((now / margin) ** 2 - 1)).clip(lower=0)
+    # An interval may have been cut short at 50 points.
+    now = np.maximum((table["high"] - table["low"]) / 2, Z95 * table["se"])
+    # A margin falls with the root of the games. Its size for one game is a rough guess while games
+    # are few, so a move then gets at least the others' typical size, and a coin toss's.
+    for_one_game = now * np.sqrt(table["games"])
+    typical = np.nanmax([for_one_game.mean() if now.notna().any() else np.nan, Z95 / 2])
+    for_one_game = for_one_game.where(table["games"] >= FEW_GAMES, np.fmax(for_one_game, typical))
+    varies = (table["games"] > 0) & (table.get("switchers", 1) > 0)
+    growth = (for_one_game / margin) ** 2 / table["games"].where(varies)
+    more = np.ceil(len(games) * (growth - 1)).clip(lower=0)
     return table[["group", "move"]].assign(margin=now, more_games=more.astype("Int64"))

@@ -11,7 +11,7 @@ from skillbias.arrays import dots, ratio
 from skillbias.errors import InputError, warn
 from skillbias.fit import variation
 from skillbias.fit.blocks import dense_width, in_parallel, stacked
-from skillbias.fit.estimates import regressions
+from skillbias.fit.estimates import move_columns, regressions
 from skillbias.fit.within import CLOSE, Cleaned, Columns, Regression
 from skillbias.games import Games, move_names
 from skillbias.questions import Names
@@ -53,18 +53,20 @@ def combo_values(
     ['synergy']
     """
     questions.require_moves(games)
-    held = games.any_by_side(games.made)
-    table, doubts = _pairs(games, held, only)
+    # A side's combo is no one member's choice, so the columns leave out who made each move.
+    held = replace(move_columns(games, games.moves.index.to_numpy())[0], made=None)
+    table, doubts = _pairs(games, held.numbers, only)
     controls = questions.all_controls(games, controls)
     within, naive = regressions(games, controls, fixed_skill)
     width = dense_width(len(within.result))
 
     def tile(pairs: pd.DataFrame) -> dict[str, np.ndarray]:
         """A few moves with a few partners, so that each is cleaned once for many pairs."""
-        both = sparse.csc_array(held[:, pairs["move"]] * held[:, pairs["partner"]])
+        x, y = held[pairs["move"].to_numpy()], held[pairs["partner"].to_numpy()]
+        both = Columns(sparse.csc_array(x.numbers * y.numbers), np.minimum(x.kept, y.kept))
         return {
             "row": pairs.index.to_numpy(),
-            "games": variation.games_that_differ(games, both),
+            "games": variation.games_that_differ(games, both.numbers),
             "naive": _interactions(naive, held, pairs, both)["value"],
             **_interactions(within, held, pairs, both),
         }
@@ -115,16 +117,16 @@ def _pairs(games: Games, held: sparse.csc_array, only: Names) -> tuple[pd.DataFr
 
 
 def _interactions(
-    regression: Regression, held: sparse.csc_array, pairs: pd.DataFrame, both: sparse.csc_array
+    regression: Regression, held: Columns, pairs: pd.DataFrame, both: Columns
 ) -> dict[str, np.ndarray]:
     """The slope on x * y with x and y as controls, or any two good moves would seem a combo."""
     partners, place = np.unique(pairs["partner"], return_inverse=True)
-    cleaned_partners = regression.clean(Columns(held[:, partners]), CLOSE)
+    cleaned_partners = regression.clean(held[partners], CLOSE)
     parts = []
     for move, rows in pairs.groupby("move").indices.items():
-        x = regression.clean(Columns(held[:, [move]]), CLOSE)
+        x = regression.clean(held[move : move + 1], CLOSE)
         y = _allowing_for(x, cleaned_partners[place[rows]])
-        xy = _allowing_for(y, _allowing_for(x, regression.clean(Columns(both[:, rows]), CLOSE)))
+        xy = _allowing_for(y, _allowing_for(x, regression.clean(both[rows], CLOSE)))
         result = _less(_less(regression.result, x), y)
         parts.append(regression.slopes(xy, result, fitted=3))
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -83,6 +83,10 @@ class Games:
         score = pd.Series(self.rows["score"].to_numpy()[self.first_row])
         return score.groupby(self.game_of_side).rank().to_numpy() - (self.size + 1) / 2
 
+    def made_in(self, moves: np.ndarray) -> sparse.csc_array:
+        """The columns of `made` for some moves, in order. All of them need no copy."""
+        return self.made if len(moves) == len(self.moves) else self.made[:, moves]
+
     def mean_by_side(self, numbers: sparse.sparray) -> sparse.sparray:
         """Rows x columns -> sides x columns: the mean of each side's members."""
         if not self.has_teams:

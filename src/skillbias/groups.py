@@ -76,6 +76,7 @@ def fit_levels(
 ) -> pd.DataFrame:
     """For each move, a column for each level, fitted jointly. `level` is each game's."""
     within, naive = regressions(games, controls, fixed_skill)
+    everything = move_columns(games, moves)[0]
     levels = len(level.categories)
     code = np.where(level.isna(), levels, level.codes)  # blanks get a column that is not shown
     weights = np.eye(levels + 1)[:, :levels]
@@ -84,10 +85,12 @@ def fit_levels(
         entries = column.data, (column.indices, code[game[column.indices]])
         return sparse.csc_array(entries, (len(game), levels + 1))
 
-    def one_move(move: int) -> pd.DataFrame:
-        whole = move_columns(games, np.array([move]))
+    def one_move(number: int) -> pd.DataFrame:
+        move, whole = moves[number], everything[number : number + 1]
         made = None if whole.made is None else split(whole.made, games.game)
-        columns = Columns(split(whole.numbers, games.game_of_side), made)
+        columns = Columns(
+            split(whole.numbers, games.game_of_side), whole.kept.repeat(levels + 1), made
+        )
         fit, differed = (
             JointFit(within, columns),
             variation.games_that_differ(games, columns.numbers),
@@ -100,7 +103,7 @@ def fit_levels(
 
     numbers = len(within.result) * dense_width(len(within.result))
     table = games.moves.join(
-        pd.concat(in_parallel(one_move, list(moves), numbers, "Values")), how="right"
+        pd.concat(in_parallel(one_move, range(len(moves)), numbers, "Values")), how="right"
     )
     table["differs"] = verdicts.clear(table["p"].iloc[::levels]).to_numpy().repeat(levels)
     table["note"] = questions.why_missing(table, games, fixed_skill, min_games)

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from skillbias import questions, verdicts
 from skillbias.errors import InputError, find, warn
-from skillbias.fit.estimates import MOST_JOINT, JointFit, regressions
+from skillbias.fit.estimates import MOST_JOINT, JointFit, move_columns, regressions
 from skillbias.fit.within import Columns
 from skillbias.games import Games
 from skillbias.questions import Names
@@ -68,7 +68,8 @@ def matchup_values(
     group = fold(games.moves["group"][moves[0]])
     controls = [name for name in questions.all_controls(games, controls) if fold(name) != group]
     within, naive = regressions(games, controls, fixed_skill, over_pairs=True)
-    overall = Columns(sparse.csc_array(within.equations.differences @ held))
+    kept = move_columns(games, moves)[0].kept
+    overall = Columns(sparse.csc_array(within.equations.differences @ held), kept)
     columns = _cell_columns(met, fitted, overall)
     table = cells[is_asked].copy()
     shown = table[table["games"] >= min_games]
@@ -132,7 +133,8 @@ def _cell_columns(met: pd.DataFrame, cells: pd.DataFrame, overall: Columns) -> C
     own = sparse.csc_array((inside["sign"], (inside.index, cell[cell >= 0])), (pairs, len(cells)))
     rest = sparse.csc_array(sparse.diags_array(1.0 - abs(own).sum(axis=1)) @ overall.numbers)
     used = np.flatnonzero(abs(rest).sum(axis=0))
-    return Columns(sparse.hstack([own, rest[:, used]], format="csc"))
+    kept = np.append(overall.kept[cells[keys].to_numpy()].max(axis=1), overall.kept[used])
+    return Columns(sparse.hstack([own, rest[:, used]], format="csc"), kept)
 
 
 def _both_directions(table: pd.DataFrame, names: np.ndarray) -> pd.DataFrame:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from skillbias import ratings
-from skillbias.fit.skills import ridge_skills
+from skillbias.fit.intervals import Z95
+from skillbias.fit.skills import ridge_skills, skill_errors
 from skillbias.games import Games
 from skillbias.questions import require_games
 
@@ -21,7 +22,8 @@ def player_skills(games: Games) -> pd.DataFrame:
     -------
     DataFrame
         A row for each player, the strongest first: `player`, `games`, `win_rate` (the share of
-        opponents beaten), `skill`, `trueskill` and `trueskill_sd` (both blank for teams).
+        opponents beaten), `skill`, `trueskill` and `trueskill_sd` (both blank for teams), and
+        `low` and `high`, the skill's 95% interval.
         `skill` is the chance of beating an average player, less a half, pulled toward 0 for players
         with few games (ridge regression). It covers a whole career, and includes favourite moves.
 
@@ -38,9 +40,13 @@ def player_skills(games: Games) -> pd.DataFrame:
             "player": np.asarray(games.rows["player"].iloc[first_row]),
             "games": np.bincount(games.player),
             "win_rate": 0.5 + np.bincount(games.player, games.surplus[games.side]) / opponents,
-            "skill": ridge_skills(games)[:, 0],
+            "skill": np.clip(ridge_skills(games)[:, 0], -0.5, 0.5),
         }
     )
     rated = (np.nan, np.nan) if games.has_teams else ratings.rate(games)
     table["trueskill"], table["trueskill_sd"] = rated
+    margin = Z95 * skill_errors(games)
+    table["low"], table["high"] = (
+        np.clip(table["skill"] + end, -0.5, 0.5) for end in (-margin, margin)
+    )
     return table.sort_values(["skill", "player"], ascending=[False, True], ignore_index=True)

@@ -10,10 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from skillbias.arrays import pair_labels
+from skillbias.arrays import pair_labels, pairs_within
+from skillbias.assembly import fingerprints
 from skillbias.games import Games
 
 MU, SIGMA, BETA = 25.0, 25 / 3, 25 / 6  # TrueSkill's usual scale
+LARGE, REACH = 20, 5  # in a game of more, each is rated against about twice REACH of the others
 RATING_STEP, VARIANCE_STEP = 0.25, 5.0  # the width of a bin
 
 
@@ -33,42 +35,65 @@ def win_chances(games: Games, source: str) -> Chances:
 
 def table_is_enough(games: Games) -> bool:
     """The paper's condition, games >> players^2, taken as ten times, and everyone has met."""
-    if len(games.pairs[0]) < 10 * games.n_players**2:
+    if (games.size - 1).sum() / 2 < 10 * games.n_players**2:
         return False
-    return bool(_meetings(games).nnz == games.n_players * (games.n_players - 1))
+    return bool(_record(games)[0].nnz == games.n_players * (games.n_players - 1))
 
 
-def _meetings(games: Games, weight: np.ndarray | None = None) -> sparse.csr_array:
-    """Players x players: their pairs counted, or `weight` summed with each side's sign."""
-    first, second, won = games.pairs
-    at = games.player[first], games.player[second]
+def rated_pairs(games: Games) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Pairs of players, and the first's result. In a large game, a sample of them."""
+    if games.size.max() <= LARGE:
+        first, second, won = games.pairs
+        return games.player[first], games.player[second], won
+    shuffle = np.where(games.size > LARGE, pd.util.hash_array(np.arange(len(games.size))), 0)
+    row = np.lexsort((shuffle, games.game))
+    first, second = pairs_within(games.game, np.where(games.size > LARGE, REACH, LARGE))
+    player, surplus = games.player[row].astype(np.int32), games.surplus[row]
+    return player[first], player[second], (1 + np.sign(surplus[first] - surplus[second])) / 2
+
+
+def _record(games: Games) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Players x players: how often they met, and the first's wins less half of that."""
+    first, second, won = rated_pairs(games)
     shape = games.n_players, games.n_players
-    half = sparse.csr_array((np.ones_like(won) if weight is None else weight, at), shape)
-    return half + half.T if weight is None else half - half.T
+    met, ahead = (
+        sparse.csr_array((x, (first, second)), shape) for x in (np.ones_like(won), won - 0.5)
+    )
+    return met + met.T, ahead - ahead.T
 
 
 def from_table(games: Games) -> Chances:
     """Eq. 20: each pair's record against each other. Two who never met get a half."""
-    edge = _meetings(games, games.pairs[2] - 0.5) * _meetings(games).power(-1)
-    return Chances(np.arange(games.n_players), edge.tocsr())
+    met, ahead = _record(games)
+    return Chances(np.arange(games.n_players), (ahead * met.power(-1)).tocsr())
 
 
 def from_trueskill(games: Games) -> Chances:
     """The expected result between final ratings, a draw counting a half. Ratings are binned."""
-    rating, deviation = rate(games)
+    pairs = rated_pairs(games)
+    rating, deviation = rate(games, pairs)
     steps = np.rint(rating / RATING_STEP), np.rint(deviation**2 / VARIANCE_STEP)
     kind = pair_labels(*(pd.factorize(step, sort=True)[0] for step in steps))
     mean, variance = (np.bincount(kind, x) / np.bincount(kind) for x in (rating, deviation**2))
-    gap, margin = mean[:, None] - mean, _draw_margin(games.pairs[2])
+    gap, margin = mean[:, None] - mean, _draw_margin(pairs[2])
     scale = np.sqrt(2 * BETA**2 + variance[:, None] + variance)
     chance = (special.ndtr((gap - margin) / scale) + special.ndtr((gap + margin) / scale)) / 2
     return Chances(kind, chance - 0.5)
 
 
-def rate(games: Games) -> tuple[np.ndarray, np.ndarray]:
-    """Each player's TrueSkill mean and deviation, after all pairs in the order of play."""
-    first, second, won = games.pairs
-    return trueskill(games.player[first], games.player[second], won, games.n_players)
+def rate(
+    games: Games, pairs: tuple[np.ndarray, ...] | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each player's TrueSkill mean and deviation, after the pairs in the order of play."""
+    first, second, won = pairs or rated_pairs(games)
+    rated = trueskill(first, second, won, games.n_players)
+    if not (won == 0.5).any():
+        return rated
+    # Of players who tied in all their games, whoever came first in the file was rated first.
+    history = np.empty(games.n_players, np.uint64)
+    history[games.player] = fingerprints(games.game, games.player, games.surplus)
+    shared = pd.DataFrame(np.column_stack(rated)).groupby(history).transform("mean")
+    return shared[0].to_numpy(), shared[1].to_numpy()
 
 
 def _draw_margin(won: np.ndarray) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from skillbias import questions, ratings, verdicts
+from skillbias import cautions, questions, ratings, verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit import design, paper, preference, variation
 from skillbias.fit.estimates import MOST_JOINT, JointFit, alone, move_columns, regressions
@@ -124,7 +124,7 @@ def analyse(
 
     table = fit_moves(games, moves, controls, fixed_skill, min_games, reference)
     known = table.index[table["value"].notna()].to_numpy()
-    made = games.made if len(known) == len(games.moves) else games.made[:, known]
+    made = games.made_in(known)
     paper_applies = not controls and not games.has_teams and reference is None
     if paper_applies:
         chances = ratings.win_chances(games, win_chances)
@@ -133,10 +133,19 @@ def analyse(
         table = table.join(preference.fit(games, made).set_axis(known))
     table = table.reindex(columns=[*table.columns.union(COLUMNS)])
     table["shrunk"] = verdicts.shrink(table)
-    table["note"] = _joined(table["note"], _cautions(games, table, known, controls, reference))
+    few_switches = cautions.few_switches(games, table)
+    table["p"] = table["p"].where(few_switches == "")
+    notes = [
+        table["note"],
+        few_switches,
+        cautions.after_results(games, known, controls, fixed_skill),
+    ]
+    if reference is None:
+        notes.append(cautions.bundles(games, known, controls))
+    table["note"] = _joined(*notes)
     table["verdict"] = verdicts.judge(table, preference.effective_players(games))
 
-    doubts = _doubts_about_players(games) + questions.doubts_about_teams(
+    doubts = _doubts_about_players(games, fixed_skill) + questions.doubts_about_teams(
         games, controls, fixed_skill
     )
     if (stalled := table["converged"].eq(False)).any():
@@ -169,13 +178,9 @@ def fit_moves(
     reference: int | None = None,
 ) -> pd.DataFrame:
     """Some moves, each with its value, interval and p, or with a note on why it has none."""
-    columns = move_columns(games, moves)
-    table = games.moves.iloc[moves].assign(
-        games=variation.games_that_differ(games, columns.numbers),
-        switchers=variation.switchers(
-            games, columns.numbers if columns.made is None else columns.made
-        ),
-    )
+    columns, switching = move_columns(games, moves)
+    table = games.moves.iloc[moves].join(switching)
+    table["games"] = variation.games_that_differ(games, columns.numbers)
     usable = table[(table["games"] >= max(min_games, 1)) & (table["switchers"] > 0)]
     is_joint = usable["group"].map(fold).isin(map(fold, controls)) | (reference is not None)
     parts = [
@@ -185,7 +190,9 @@ def fit_moves(
     if not parts or not is_joint.all():
         single = usable.index[~is_joint].to_numpy()
         within, naive = regressions(games, controls, fixed_skill)
-        parts.append(alone(within, naive, move_columns(games, single)).set_axis(single))
+        if len(single) < len(moves):
+            columns = columns[np.searchsorted(moves, single)]
+        parts.append(alone(within, naive, columns).set_axis(single))
     table = table.join(pd.concat(parts))
     table["naive"] = table["naive"].where(table["value"].notna())
     table["note"] = questions.why_missing(table, games, fixed_skill, min_games)
@@ -203,7 +210,7 @@ def _jointly(
             f"{name!r} has {len(group):,} moves, and the limit for a joint fit is {MOST_JOINT:,}. "
             "Leave it out of --control and drop --against, or keep fewer games with --where."
         )
-    columns = move_columns(games, group)
+    columns = move_columns(games, group)[0]
     others = [control for control in controls if fold(control) != fold(name)]
     within, naive = regressions(games, others, fixed_skill)
     own = (group[:, None] == moves).astype(float)
@@ -224,28 +231,21 @@ def _jointly(
     return table.assign(naive=JointFit(naive, columns).values(weights)).set_axis(moves)
 
 
-def _cautions(
-    games: Games, table: pd.DataFrame, known: np.ndarray, controls: list[str], reference: int | None
-) -> pd.Series:
-    """For each move with a value, any reasons to doubt it."""
-    notes = pd.Series("", table.index)
-    if reference is None:
-        companion = variation.companions(
-            design.contrasts(games), games.any_by_side(games.made), known
-        )
-        names = move_names(games.moves)
-        for move, other in zip(known, companion, strict=True):
-            if other >= 0 and fold(games.moves["group"][other]) not in map(fold, controls):
-                notes[move] = f"nearly always comes with {names[other]!r}, and shares its credit"
-    return notes
+def _joined(first: pd.Series, *others: pd.Series) -> pd.Series:
+    """Several notes on each move as one."""
+    columns = [notes.reindex(first.index, fill_value="") for notes in (first, *others)]
+    return pd.Series(
+        ["; ".join(filter(None, row)) for row in zip(*columns, strict=True)], first.index
+    )
 
 
-def _joined(first: pd.Series, second: pd.Series) -> pd.Series:
-    return (first + "; " + second).str.removeprefix("; ").str.removesuffix("; ")
-
-
-def _doubts_about_players(games: Games) -> list[str]:
+def _doubts_about_players(games: Games, fixed_skill: bool) -> list[str]:
     doubts = []
+    if not games.ordered and not fixed_skill:
+        doubts.append(
+            "With no dates, each player's skill is held fixed, so a move taken up while improving "
+            "looks too good. Name the dates with --order, or the game column if its ids count up."
+        )
     pools = np.bincount(design.pools(games, games.player))
     if len(pools) > 1:
         doubts.append(

@@ -42,7 +42,7 @@ def judge(table: pd.DataFrame, effective_players: float) -> np.ndarray:
     z90 = special.ndtri(0.95)
     matters = clear(table["p"])
     preferred = clear(two_sided(preference, table["preference_se"]))
-    no_value = value.abs() + z90 * table["se"] < NEAR_ZERO["value"]
+    no_value = table["p"].notna() & (value.abs() + z90 * table["se"] < NEAR_ZERO["value"])
     no_preference = preference.abs() + z90 * table["preference_se"] < NEAR_ZERO["preference"]
     rules = {  # the first that holds
         "simple": matters & preferred & (value * preference > 0),

@@ -10,10 +10,12 @@ from scipy.sparse.csgraph import connected_components
 
 from skillbias.arrays import indicator, pair_labels, positions
 from skillbias.errors import InputError, find
+from skillbias.fit.careers import recent_results
 from skillbias.games import Games
 from skillbias.words import fold
 
 FIRST_PERIOD = 16  # games before a player first gets a new skill; each later period is double
+FORM = "form"  # the control for each player's last three results
 MOST_LEVELS = 12  # a numeric control with more values than this is a quantity, not a category
 
 
@@ -76,12 +78,20 @@ def control_columns(games: Games, names: Sequence[str]) -> sparse.csr_array:
     for asked in names:
         if fold(asked) in ("game", "player", "score"):
             raise InputError(f"{asked!r} cannot be a control: the fit uses it already.")
-        name = find(asked, [*others, *games.moves["group"].unique()], "control column")
+        groups = list(games.moves["group"].unique())
+        name = find(asked, [FORM, *others, *groups], "control column")  # the user's `form` wins
         if name in others:
             terms.append(games.mean_by_side(_terms(games.rows[name])))
-        else:
+        elif name in groups:
             moves = np.flatnonzero(games.moves["group"] == name)
             terms.append(games.any_by_side(games.made[:, moves]))
+        elif games.ordered:
+            terms.append(games.mean_by_side(sparse.csr_array(recent_results(games, 3))))
+        else:
+            raise InputError(
+                f"The control {FORM!r} needs the order of play. Name a column of dates with "
+                "--order, or the game column if its ids count up."
+            )
     return sparse.hstack(terms, format="csr", dtype=float)
 
 
@@ -91,6 +101,8 @@ def is_quantity(column: pd.Series) -> bool:
 
 def _terms(column: pd.Series) -> sparse.csr_array:
     """Rows x terms: a straight line for a quantity, or else a term for each category."""
+    if (column.isna() | column.isin([""])).all():
+        raise InputError(f"The control {column.name!r} is empty. Fill it in, or leave it out.")
     if is_quantity(column):
         numbers = column.astype(float).replace([np.inf, -np.inf], np.nan)
         scaled = ((numbers - numbers.mean()) / numbers.std()).fillna(0)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias.arrays import dots, ratio
-from skillbias.fit import design, habits
+from skillbias.fit import careers, design, habits
 from skillbias.fit.blocks import by_blocks, dense_width, in_parallel, slices
 from skillbias.fit.intervals import bounds
 from skillbias.fit.within import CLOSE, Columns, Regression
@@ -27,9 +27,12 @@ def regressions(
     return kind(games, equations, terms, unit), Regression(games, equations, terms)
 
 
-def move_columns(games: Games, moves: np.ndarray) -> Columns:
-    made = games.made if len(moves) == len(games.moves) else games.made[:, moves]
-    return Columns(games.any_by_side(made), made if games.has_teams else None)
+def move_columns(games: Games, moves: np.ndarray) -> tuple[Columns, pd.DataFrame]:
+    """The moves' columns, and how players switch to and from each."""
+    made = games.made_in(moves)
+    switching = careers.switching(games, made).set_axis(moves)
+    kept = switching["kept"].to_numpy(dtype=float)
+    return Columns(games.any_by_side(made), kept, made if games.has_teams else None), switching
 
 
 def alone(within: Regression, naive: Regression, columns: Columns) -> pd.DataFrame:

@@ -27,11 +27,15 @@ class HabitRegression(Regression):
     """Its cleaned columns have an entry for each row, and not for each equation."""
 
     RIDGE = 1.0  # a larger one would leave more of the opponents' skill in
+    _noise = None  # it describes equations
 
     def raw_instruments(self, columns: Columns) -> sparse.sparray:
         if columns.made is not None:
             return columns.made
         return self._to_rows @ self.over_equations(columns.numbers)
+
+    def luck(self) -> np.ndarray:
+        return self.result[:, 0]
 
     @cached_property
     def by_game(self) -> sparse.csr_array:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, special
 
-from skillbias.arrays import dots, indicator, pair_labels, ratio
+from skillbias.arrays import dots, indicator, kish, pair_labels, ratio
 from skillbias.fit.solver import Operator
 from skillbias.games import Games
 
 BLOCK = 20  # a player's consecutive games that may depend on each other
+FEWEST_CLUSTERS = 50
 Z95 = float(special.ndtri(0.975))
 
 
@@ -23,41 +24,60 @@ class Sandwich:
 
     value: np.ndarray
     information: np.ndarray  # the squares of the column that skills and controls leave
-    effective_games: np.ndarray  # equally informative games that would say as much (Kish)
+    clusters: np.ndarray  # equally informative games, or blocks of them, that would say as much
     squared_scores: np.ndarray  # their plain sum
     null_squared_scores: np.ndarray  # the same, if the true value were the one being tested
     variance: np.ndarray
+    model_variance: np.ndarray  # if every result were independent: a floor, where games are few
     residual_df: int
 
 
 def intervals(parts: Sandwich) -> dict[str, np.ndarray]:
-    """For each estimate: value, se, low, high and p. All are missing if it is not identified."""
+    """For each estimate: value, se, margin, low, high and p, or NaN if it is not identified."""
     identified = (parts.information > 0) & (parts.residual_df > 0)
     information = np.where(identified, parts.information, np.nan)
     value = np.where(identified, parts.value, np.nan)
     # An unbroken run of wins has no scatter, but is no certainty: Wilson's interval is the floor.
     se = np.maximum(np.sqrt(parts.variance) / information, Z95 / (information + Z95**2))
-    df = np.clip(parts.effective_games - 1, 1, max(parts.residual_df, 1))
-    margin = se * special.stdtrit(df, 0.975)
     # The test takes its scatter about 0, not about the estimate, so that luck in a rare move
     # cannot give a tiny p-value. That is what keeps a scan of thousands of moves honest.
     design_effect = ratio(parts.variance, parts.squared_scores, 1)
-    null_se = np.sqrt(design_effect * parts.null_squared_scores) / information
-    p = 2 * special.ndtr(-np.abs(value) / np.maximum(null_se, se))
-    return {"se": se, "margin": margin, "p": p} | bounds(value, margin)
+    null_se = np.maximum(np.sqrt(design_effect * parts.null_squared_scores) / information, se)
+
+    # Each standard error has its own Student's t. The wider interval and the larger p stand.
+    model_se, model_df = np.sqrt(parts.model_variance) / information, max(parts.residual_df, 1)
+    df = np.clip(parts.clusters - 1, 1, model_df)
+    margin = np.maximum(
+        se * special.stdtrit(df, 0.975), model_se * special.stdtrit(model_df, 0.975)
+    )
+    p = 2 * np.maximum(
+        special.stdtr(df, -np.abs(value) / null_se),
+        special.stdtr(model_df, -ratio(np.abs(value), model_se, np.inf)),
+    )
+    return {"se": np.maximum(se, model_se), "margin": margin, "p": p} | bounds(value, margin)
 
 
 def bounds(value: np.ndarray, margin: np.ndarray) -> dict[str, np.ndarray]:
-    return {"value": value, "low": value - margin, "high": value + margin}
+    """A value and its interval. A straight line can pass 50 points, but a win chance cannot."""
+    ends = {"value": value, "low": value - margin, "high": value + margin}
+    return {name: np.clip(number, -0.5, 0.5) for name, number in ends.items()}
 
 
-def dyadic_variance(games: Games, length: int = BLOCK) -> Operator:
-    """Scores by game -> the sum of s_g s_h over all games g, h that share a player's block.
+def has_few_clusters(games: Games) -> bool:
+    """Whether a few games hold nearly all the pairs, so that their scatter is a poor guide."""
+    sides = np.bincount(games.game_of_side)
+    return bool(kish(sides * (sides - 1.0)) < FEWEST_CLUSTERS)
 
-    A block is `length` of a player's consecutive games.
-    """
+
+def blocks(games: Games, length: int) -> sparse.csr_array:
+    """Blocks x games: each player's games, `length` at a time."""
     block = pair_labels(games.player, games.experience // length)
-    by_block = (indicator(block).T @ indicator(games.game)).tocsr()
+    return (indicator(block).T @ indicator(games.game)).tocsr()
+
+
+def dyadic_variance(games: Games) -> Operator:
+    """Scores by game -> the sum of s_g s_h over all games g, h that share a player's block."""
+    by_block = blocks(games, BLOCK)
     by_game = by_block.T.tocsr()
     # Squaring each block's sum counts two games once for every block that they share.
     parts = []

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.arrays import indicator, ratio
+from skillbias.arrays import indicator, kish, ratio
 from skillbias.fit.makers import Makers, by_makers
 from skillbias.fit.skills import held_out_skill
 from skillbias.games import Games
@@ -49,5 +49,4 @@ def fit(games: Games, made: sparse.csc_array) -> pd.DataFrame:
 
 def effective_players(games: Games) -> float:
     """The number of equally active players that would say as much about habits (Kish)."""
-    played = np.bincount(games.player).astype(float)
-    return float(played.sum() ** 2 / (played**2).sum())
+    return float(kish(np.bincount(games.player).astype(float)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from skillbias.arrays import indicator
 from skillbias.fit.design import contrasts
@@ -9,6 +10,7 @@ from skillbias.fit.solver import conjugate_gradients
 from skillbias.games import Games
 
 FOLDS = 10
+MOST_EXACT = 2_000  # players; with more, their errors are approximated
 RIDGE = 8  # as if each player had also drawn this many games with an average player
 
 
@@ -40,3 +42,22 @@ def held_out_skill(games: Games) -> np.ndarray:
     fold = pd.util.hash_array(np.arange(len(games))) % FOLDS
     skills = ridge_skills(games, fold[:, None] != np.arange(FOLDS))
     return standardise(skills[games.player, fold[games.game]])
+
+
+def skill_errors(games: Games) -> np.ndarray:
+    """The standard error of each ridge skill, relative to the average player.
+
+    It has two parts: the luck in results, taken to be as large as if sides finished at random, and
+    the pull of the ridge on true skills, whose variance the ridge takes to be 1 / 32.
+    """
+    equations = contrasts(games)
+    design = equations.differences @ games.mean_by_side(indicator(games.player))
+    luck = (np.bincount(games.game_of_side)[equations.game] + 1) / 12
+    if games.n_players > MOST_EXACT:  # opponents' and teammates' skills are taken as known
+        squares = design.power(2).T
+        return np.sqrt(squares @ luck + RIDGE / 4) / (squares.sum(axis=1) + RIDGE)
+    ridge = RIDGE * np.eye(games.n_players)
+    inverse = np.linalg.inv((design.T @ design).toarray() + ridge)
+    inverse -= inverse.mean(axis=0)
+    scatter = (design.T @ sparse.diags_array(luck) @ design).toarray() + ridge / 4
+    return np.sqrt((inverse @ scatter * inverse).sum(axis=1))

@@ -1,4 +1,4 @@
-"""How much a move varies: within games, within each player's career, and apart from others."""
+"""How much a move varies: within games, and apart from other moves."""
 
 import numpy as np
 import pandas as pd
@@ -22,18 +22,6 @@ def games_that_differ(games: Games, by_side: sparse.csc_array) -> np.ndarray:
         return {"games": moves.count(moves.in_game.data < sides[moves.in_game.indices])}
 
     return by_makers(count, by_side, games.game_of_side, "Counting")["games"].to_numpy()
-
-
-def switchers(games: Games, made: sparse.csc_array) -> np.ndarray:
-    """For each move (rows x moves), the players who both made it and passed it up."""
-    played, player = np.bincount(games.player), indicator(games.player)
-
-    def count(moves: Makers) -> dict[str, np.ndarray]:
-        times = moves.made @ player
-        times.data = times.data < played[times.indices]
-        return {"switchers": times.sum(axis=1)}
-
-    return by_makers(count, made, games.game, "Counting")["switchers"].to_numpy()
 
 
 def companions(equations: Equations, by_side: sparse.csc_array, moves: np.ndarray) -> np.ndarray:

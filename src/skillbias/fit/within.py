@@ -5,19 +5,28 @@ result and what they leave of the column d. docs/method.md derives the rest.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 from scipy import sparse
 
-from skillbias.arrays import dots, indicator, ratio
+from skillbias.arrays import dots, indicator, kish, ratio
 from skillbias.fit import design
-from skillbias.fit.intervals import Sandwich, dyadic_variance, effective_equations, intervals
+from skillbias.fit.intervals import (
+    BLOCK,
+    Sandwich,
+    blocks,
+    dyadic_variance,
+    effective_equations,
+    has_few_clusters,
+    intervals,
+)
 from skillbias.fit.solver import LeastSquares, Operator
 from skillbias.games import Games
 
 EXACT = 1e-10  # the solver's tolerance, where its error passes into an estimate
 CLOSE = 1e-6  # where only the square of its error does
+RUNS_IN_A_BLOCK = 4  # at least; lengths are rounded up to powers of 2, so that few are needed
 NO_SKILLS = np.empty(0, int)
 
 
@@ -26,18 +35,21 @@ class Columns:
     """Whatever is to be valued: moves, combos or matchups."""
 
     numbers: sparse.csc_array  # sides x columns; where the equations are pairs, pairs x columns
+    kept: np.ndarray  # for each, how many games running players tend to keep the choice
     made: sparse.csc_array | None = None  # rows x columns, if each is one member's own choice
 
     def __len__(self) -> int:
         return self.numbers.shape[1]
 
     def __getitem__(self, chosen: slice | np.ndarray) -> "Columns":
-        return Columns(self.numbers[:, chosen], None if self.made is None else self.made[:, chosen])
+        made = None if self.made is None else self.made[:, chosen]
+        return Columns(self.numbers[:, chosen], self.kept[chosen], made)
 
     def __matmul__(self, weights: np.ndarray) -> "Columns":
         """Weighted sums of the columns."""
         made = None if self.made is None else self.made @ weights
-        return Columns(self.numbers @ weights, made)
+        kept = ratio(self.kept @ np.abs(weights), np.abs(weights).sum(axis=0), 0)
+        return Columns(self.numbers @ weights, kept, made)
 
 
 @dataclass(frozen=True)
@@ -51,11 +63,13 @@ class Cleaned:
     instrument: np.ndarray
     raw_squares: np.ndarray  # each column's sum of squares before
     converged: np.ndarray
+    kept: np.ndarray
 
     def __getitem__(self, chosen: np.ndarray) -> "Cleaned":
         column = self.column[:, chosen]
         instrument = column if self.instrument is self.column else self.instrument[:, chosen]
-        return Cleaned(column, instrument, self.raw_squares[chosen], self.converged[chosen])
+        parts = self.raw_squares, self.converged, self.kept
+        return Cleaned(column, instrument, *(part[chosen] for part in parts))
 
     def information(self) -> np.ndarray:
         """The slope's denominator. It is 0 where next to nothing is left of the column."""
@@ -76,6 +90,7 @@ class Regression:
         unit: np.ndarray = NO_SKILLS,
     ) -> None:
         self.games, self.equations, self.unit = games, equations, unit
+        self._blocks = cache(partial(blocks, games))
         self.solver = self._solver(controls)
         self.result, self.converged = self._remove_skill(equations.result[:, None], EXACT)
 
@@ -83,7 +98,7 @@ class Regression:
         raw = self.over_equations(dense(columns.numbers))
         column, converged = self._remove_skill(raw, tolerance)
         instrument = self.instrument(columns, column)
-        return Cleaned(column, instrument, dots(raw, raw), converged & self.converged)
+        return Cleaned(column, instrument, dots(raw, raw), converged & self.converged, columns.kept)
 
     def over_equations(self, numbers: sparse.sparray) -> sparse.sparray:
         return numbers if self.equations.are_pairs else self.equations.differences @ numbers
@@ -107,16 +122,29 @@ class Regression:
         cluster_variance = self._cluster_variance(
             cleaned, result, value, squared_scores, residual_df
         )
+        variance, clusters = np.maximum(cluster_variance, self.dyadic(scores)), kish(weight)
+        for n in np.flatnonzero(cleaned.kept > BLOCK / 2):
+            # The usual blocks would cut across this choice's runs, so use longer ones as well.
+            by_block = self._blocks(2 ** int(np.ceil(np.log2(RUNS_IN_A_BLOCK * cleaned.kept[n]))))
+            sums, seats = by_block @ scores[:, n], np.bincount(self.games.game)
+            variance[n] = max(variance[n], sums @ sums - (seats - 1) @ scores[:, n] ** 2)
+            clusters[n] = min(clusters[n], kish(by_block @ weight[:, n]))
         parts = Sandwich(
             value=value,
             information=information,
-            effective_games=ratio(information**2, dots(weight, weight)),
+            clusters=clusters,
             squared_scores=squared_scores,
             null_squared_scores=dots(evidence, evidence),
-            variance=np.maximum(cluster_variance, self.dyadic(scores)),
+            variance=variance,
+            model_variance=self._model_variance(cleaned, result, value, residual_df),
             residual_df=residual_df,
         )
         return intervals(parts) | {"converged": cleaned.converged}
+
+    def luck(self) -> np.ndarray:
+        """For each row, how much better it did than skills and controls predict."""
+        by_side = self.equations.differences.T @ self.result[:, 0] / self.games.size
+        return by_side[self.games.side]
 
     @cached_property
     def by_game(self) -> sparse.csr_array:
@@ -158,6 +186,22 @@ class Regression:
         The dyadic sum takes that part in again. The sum by game needs its degrees of freedom back.
         """
         return max(self._effective_equations / max(df, 1), 1) * plain
+
+    @cached_property
+    def _noise(self) -> np.ndarray | None:
+        """Where games are few: each equation's variance, were the sides to finish at random."""
+        if not has_few_clusters(self.games):
+            return None
+        # Pairs of one game are dependent, and (n + 1) / 12 allows for that in them too.
+        return (np.bincount(self.games.game_of_side)[self.equations.game] + 1) / 12
+
+    def _model_variance(
+        self, cleaned: Cleaned, result: np.ndarray, value: np.ndarray, df: int
+    ) -> np.ndarray:
+        if self._noise is None:
+            return np.zeros(len(value))
+        unexplained = (1 / self._noise) @ (result - value * cleaned.column) ** 2 / max(df, 1)
+        return np.minimum(unexplained, 1) * (self._noise @ cleaned.instrument**2)
 
 
 def dense(numbers: sparse.sparray) -> np.ndarray:

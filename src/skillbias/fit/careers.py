@@ -1,0 +1,81 @@
+"""How each move runs through its players' careers: who switches, how often, and after what."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, special
+
+from skillbias.arrays import ratio
+from skillbias.games import Games
+
+
+def switching(games: Games, made: sparse.csc_array) -> pd.DataFrame:
+    """A row for each move. A *run* is a stretch of a player's games in all of which they made it.
+
+    switchers: the players who both made the move and passed it up.
+    runs: how many equal runs would say as much as theirs do (Kish).
+    kept: the games in an average run, or in an average gap if that is shorter.
+    """
+    place, row_at = _places(games)
+    played, player_at = np.bincount(games.player), games.player[row_at]
+
+    def one_move(rows: np.ndarray) -> tuple[int, float, float]:
+        places = np.sort(place[rows])
+        starts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
+        length, player = np.diff(starts, append=len(places)), player_at[places[starts]]
+        times = np.bincount(player, length, len(played))
+        switches = (times > 0) & (times < played)
+        weight = length * (1 - times[player] / played[player]) ** 2
+        if not weight.any():
+            return 0, 0, 0
+        rarer = min(times @ switches, (played - times) @ switches)
+        return switches.sum(), weight.sum() ** 2 / (weight @ weight), rarer / np.sum(weight > 0)
+
+    found = [one_move(rows) for rows in _rows_by_move(made)]
+    return pd.DataFrame(found, columns=["switchers", "runs", "kept"])
+
+
+def follows_results(
+    games: Games, made: sparse.csc_array, unit: np.ndarray, luck: np.ndarray
+) -> np.ndarray:
+    """For each move, the p-value that choosing it has nothing to do with the last game's `luck`.
+
+    This is the test of strict exogeneity: regress a game's luck on the player's *next* choice.
+    The choice in that game is a control, or any good move that is kept would seem to follow wins.
+    """
+    place, row_at = _places(games)
+    has_next = games.experience + 1 < np.bincount(games.player)[games.player]
+    size = np.maximum(np.bincount(unit, has_next), 1)
+    surprise = (luck - (np.bincount(unit, luck * has_next) / size)[unit]) * has_next
+    scatter = surprise @ surprise / max((size - 1).sum(), 1)
+
+    def z_score(rows: np.ndarray) -> float:
+        now, before = rows[has_next[rows]], row_at[place[rows[games.experience[rows] > 0]] - 1]
+        in_unit = np.array([np.bincount(unit[r], minlength=len(size)) for r in (now, before)])
+        both = np.isin(now, before, kind="table").sum()
+        products = np.array([[len(now), both], [both, len(before)]]) - in_unit / size @ in_unit.T
+        slope = ratio(products[0, 1], products[0, 0], 0)
+        evidence = surprise[before].sum() - slope * surprise[now].sum()
+        information = max(products[1, 1] - slope * products[0, 1], 0)
+        return float(ratio(evidence, np.sqrt(scatter * information) * (information > 1)))
+
+    return 2 * special.ndtr(-np.abs([z_score(rows) for rows in _rows_by_move(made)]))
+
+
+def recent_results(games: Games, last: int) -> np.ndarray:
+    """Rows x `last`: the share of opponents beaten, less a half, 1, 2, ... games ago, or 0."""
+    result = pd.Series((games.surplus / (games.size - 1))[games.side]).groupby(games.player)
+    return np.column_stack([result.shift(ago, fill_value=0) for ago in range(1, last + 1)])
+
+
+def _places(games: Games) -> tuple[np.ndarray, np.ndarray]:
+    """Lay the careers end to end, a step apart. Gives each row's place, and each place's row."""
+    order = np.argsort(games.player, kind="stable")
+    place = np.empty(len(order), np.int32)
+    place[order] = np.arange(len(order)) + games.player[order]
+    row_at = np.zeros(place.max() + 1, np.int32)
+    row_at[place] = np.arange(len(order))
+    return place, row_at
+
+
+def _rows_by_move(made: sparse.csc_array) -> list[np.ndarray]:
+    return np.split(made.indices, made.indptr[1:])[:-1]
