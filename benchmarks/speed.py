@@ -47,7 +47,9 @@ def card_pool(games=130_465, players=19_159, cards=4_066, deck=24):
         near = (centre + np.arange(-400, 400)) % players
         entrants[event] = rng.choice(near, 32, False, activity[near] / activity[near].sum())
     # 1% of the cards are in an eighth of the decks, and the median card in a few.
-    share = np.exp(-np.interp(np.arange(cards), [0, 40, 150, 600, 2000, cards], [0, 1, 3.5, 6.5, 8.5, 10]))
+    share = np.exp(
+        -np.interp(np.arange(cards), [0, 40, 150, 600, 2000, cards], [0, 1, 3.5, 6.5, 8.5, 10])
+    )
     chosen = rng.choice(cards, entrants.size * (deck + 4), p=share / share.sum())
     entry = np.arange(entrants.size)
     decks = sparse.csr_array((np.ones(len(chosen), bool), (entry.repeat(deck + 4), chosen)))

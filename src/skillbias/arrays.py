@@ -7,7 +7,10 @@ from scipy import sparse
 
 def dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The dot product of each column of `a` with the same column of `b`."""
-    return np.einsum("i...,i...->...", a, b)
+    # A long sum loses digits in single precision, so it is taken in pieces.
+    pieces = range(0, max(len(a), 1), 8192)
+    sums = [np.einsum("i...,i...->...", a[n : n + 8192], b[n : n + 8192]) for n in pieces]
+    return np.sum(sums, axis=0, dtype=float)
 
 
 def ratio(top: np.ndarray | float, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
@@ -18,6 +21,9 @@ def ratio(top: np.ndarray | float, bottom: np.ndarray, otherwise: float = np.nan
 
 def positions(labels: np.ndarray) -> np.ndarray:
     """For each entry, how many earlier entries have the same label."""
+    if len(labels) and (labels[1:] >= labels[:-1]).all():
+        sizes = np.bincount(labels)
+        return np.arange(len(labels)) - (np.cumsum(sizes) - sizes)[labels]
     return pd.Series(labels).groupby(labels, sort=False).cumcount().to_numpy()
 
 
@@ -44,4 +50,9 @@ def pairs_within(
 
 def kish(weights: np.ndarray) -> np.ndarray:
     """For each column, how many equal weights would say as much: Kish's effective sample size."""
-    return ratio(weights.sum(axis=0) ** 2, dots(weights, weights))
+    return ratio(dots(weights, np.ones(len(weights), weights.dtype)) ** 2, dots(weights, weights))
+
+
+def times(matrix: sparse.sparray, columns: np.ndarray) -> np.ndarray:
+    """`matrix @ columns`, in the precision of `columns`."""
+    return matrix.astype(columns.dtype, copy=False) @ columns

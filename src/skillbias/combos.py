@@ -134,7 +134,7 @@ def _interactions(
 
 def _less(columns: np.ndarray, control: Cleaned) -> np.ndarray:
     """What a control leaves of some columns."""
-    slope = ratio(dots(control.instrument, columns), control.information(), 0)
+    slope = ratio(dots(control.instrument, columns), control.information, 0)
     return columns - control.column * slope
 
 

@@ -122,13 +122,14 @@ def analyse(
     controls = questions.all_controls(games, controls)
     moves, reference = _chosen(games, only, against)
 
-    table = fit_moves(games, moves, controls, fixed_skill, min_games, reference)
+    paper_applies = not controls and not games.has_teams and reference is None
+    table = fit_moves(games, moves, controls, fixed_skill, min_games, reference, not paper_applies)
     known = table.index[table["value"].notna()].to_numpy()
     made = games.made_in(known)
-    paper_applies = not controls and not games.has_teams and reference is None
     if paper_applies:
         chances = ratings.win_chances(games, win_chances)
         table = table.join(paper.fit(games, made, chances, samples, seed).set_axis(known))
+        table["naive"] = table["p_cond"] - 0.5
     if reference is None:  # a preference is for a move over all others, not over that one
         table = table.join(preference.fit(games, made).set_axis(known))
     table = table.reindex(columns=[*table.columns.union(COLUMNS)])
@@ -176,6 +177,7 @@ def fit_moves(
     fixed_skill: bool,
     min_games: int,
     reference: int | None = None,
+    with_naive: bool = False,
 ) -> pd.DataFrame:
     """Some moves, each with its value, interval and p, or with a note on why it has none."""
     columns, switching = move_columns(games, moves)
@@ -192,7 +194,9 @@ def fit_moves(
         within, naive = regressions(games, controls, fixed_skill)
         if len(single) < len(moves):
             columns = columns[np.searchsorted(moves, single)]
-        parts.append(alone(within, naive, columns).set_axis(single))
+        fitted = alone(within, columns)
+        fitted["naive"] = alone(naive, columns)["value"] if with_naive else np.nan
+        parts.append(fitted.set_axis(single))
     table = table.join(pd.concat(parts))
     table["naive"] = table["naive"].where(table["value"].notna())
     table["note"] = questions.why_missing(table, games, fixed_skill, min_games)

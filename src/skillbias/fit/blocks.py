@@ -32,16 +32,16 @@ def slices(columns: int, width: int) -> list[slice]:
     return [slice(start, start + width) for start in range(0, max(columns, 1), width)]
 
 
-def dense_width(rows: int) -> int:
-    """How many dense columns to take at once. More is no faster, and takes more memory."""
-    return int(np.clip(IN_FLIGHT // 2 // rows, 1, 8))
+def dense_width(rows: int, most: int = 8) -> int:
+    """How many dense columns to take at once, so that two blocks fit in memory."""
+    return int(np.clip(IN_FLIGHT // 2 // rows, 1, most))
 
 
 def by_blocks(
     work: Callable[[slice], dict[str, np.ndarray]], columns: int, rows: int, label: str
 ) -> pd.DataFrame:
     """Run `work` on slices of some columns of length `rows`. The result has a row for each."""
-    width = dense_width(rows)
+    width = dense_width(rows, most=int(np.clip(columns / 4, 8, 32)))
     return stacked(in_parallel(work, slices(columns, width), rows * width, label))
 
 

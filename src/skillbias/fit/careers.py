@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from skillbias.arrays import ratio
+from skillbias.arrays import dots, kish, ratio
 from skillbias.games import Games
 
 
@@ -23,12 +23,13 @@ def switching(games: Games, made: sparse.csc_array) -> pd.DataFrame:
         starts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
         length, player = np.diff(starts, append=len(places)), player_at[places[starts]]
         times = np.bincount(player, length, len(played))
-        switches = (times > 0) & (times < played)
         weight = length * (1 - times[player] / played[player]) ** 2
         if not weight.any():
             return 0, 0, 0
-        rarer = min(times @ switches, (played - times) @ switches)
-        return switches.sum(), weight.sum() ** 2 / (weight @ weight), rarer / np.sum(weight > 0)
+        switchers = np.flatnonzero((times > 0) & (times < played))
+        with_move = times[switchers].sum()
+        rarer = min(with_move, played[switchers].sum() - with_move)
+        return len(switchers), float(kish(weight)), rarer / np.count_nonzero(weight)
 
     found = [one_move(rows) for rows in _rows_by_move(made)]
     return pd.DataFrame(found, columns=["switchers", "runs", "kept"])
@@ -46,13 +47,15 @@ def follows_results(
     has_next = games.experience + 1 < np.bincount(games.player)[games.player]
     size = np.maximum(np.bincount(unit, has_next), 1)
     surprise = (luck - (np.bincount(unit, luck * has_next) / size)[unit]) * has_next
-    scatter = surprise @ surprise / max((size - 1).sum(), 1)
+    scatter = dots(surprise, surprise) / max((size - 1).sum(), 1)
 
     def z_score(rows: np.ndarray) -> float:
         now, before = rows[has_next[rows]], row_at[place[rows[games.experience[rows] > 0]] - 1]
         in_unit = np.array([np.bincount(unit[r], minlength=len(size)) for r in (now, before)])
         both = np.isin(now, before, kind="table").sum()
-        products = np.array([[len(now), both], [both, len(before)]]) - in_unit / size @ in_unit.T
+        products = np.array([[len(now), both], [both, len(before)]]) - np.einsum(
+            "iu,ju->ij", in_unit / size, in_unit
+        )
         slope = ratio(products[0, 1], products[0, 0], 0)
         evidence = surprise[before].sum() - slope * surprise[now].sum()
         information = max(products[1, 1] - slope * products[0, 1], 0)

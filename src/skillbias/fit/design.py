@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,9 @@ class Equations:
     are_pairs: bool
 
 
+_CONTRASTS: WeakKeyDictionary[Games, Equations] = WeakKeyDictionary()  # several fits use them
+
+
 def pairs(games: Games) -> Equations:
     """An equation for every two opposing sides: needed for columns that belong to a pair."""
     first, second, won = games.pairs
@@ -42,6 +46,8 @@ def contrasts(games: Games) -> Equations:
     They are orthogonal contrasts: side 0 against 1 and 2 against 3, then those two against these
     two, and so on. Each is scaled so that their squares sum to those of the pairs' differences.
     """
+    if games in _CONTRASTS:
+        return _CONTRASTS[games]
     position = positions(games.game_of_side)
     opens = np.flatnonzero(position)  # each side but a game's first opens the right half of one
     left = position[opens] & -position[opens]  # the largest power of two that divides it
@@ -53,7 +59,8 @@ def contrasts(games: Games) -> Equations:
     side = (opens[equation] + offset).astype(np.int32)
     differences = sparse.csr_array((weight * scale[equation], (equation, side)))
     result = differences @ (games.surplus / games.size)
-    return Equations(differences, result, games.game_of_side[opens], False)
+    _CONTRASTS[games] = Equations(differences, result, games.game_of_side[opens], False)
+    return _CONTRASTS[games]
 
 
 def skill_units(games: Games, fixed_skill: bool) -> np.ndarray:

@@ -10,9 +10,10 @@ from skillbias.arrays import dots, ratio
 from skillbias.fit import careers, design, habits
 from skillbias.fit.blocks import by_blocks, dense_width, in_parallel, slices
 from skillbias.fit.intervals import bounds
-from skillbias.fit.within import CLOSE, Columns, Regression
+from skillbias.fit.within import CLOSE, ROUGH, Columns, Regression
 from skillbias.games import Games
 
+LARGE = 7_000_000  # equations times columns, from which a rough solve is worth its while
 MOST_JOINT = 2_500  # columns in one fit, whose cost grows with their cube
 
 
@@ -35,15 +36,28 @@ def move_columns(games: Games, moves: np.ndarray) -> tuple[Columns, pd.DataFrame
     return Columns(games.any_by_side(made), kept, made if games.has_teams else None), switching
 
 
-def alone(within: Regression, naive: Regression, columns: Columns) -> pd.DataFrame:
-    """Each column, fitted without the others: naive, value, se, low, high, p and converged."""
+def alone(regression: Regression, columns: Columns) -> pd.DataFrame:
+    """A row for each column, fitted without the others: value, se, low, high, p and converged."""
+    rows = len(regression.result)
 
-    def block(chosen: slice) -> dict[str, np.ndarray]:
-        few = columns[chosen]
-        slopes = within.slopes(within.clean(few, CLOSE), within.result)
-        return slopes | {"naive": naive.slopes(naive.clean(few, CLOSE), naive.result)["value"]}
+    def fit(some: Columns, tolerance: float) -> pd.DataFrame:
+        def block(chosen: slice) -> dict[str, np.ndarray]:
+            cleaned = regression.clean(some[chosen], tolerance)
+            left = ratio(cleaned.information, cleaned.raw_squares, 0)
+            return regression.slopes(cleaned, regression.result) | {"left": left}
 
-    return by_blocks(block, len(columns), len(within.result), "Values")
+        return by_blocks(block, len(some), rows, "Values")
+
+    if rows * len(columns) < LARGE or regression.solver.direct:
+        return fit(columns, CLOSE)
+    # A rough solve is off by a tiny share of the value, and by more where skills leave little of
+    # the column. Solve again wherever that could reach a hundredth of a standard error.
+    table = fit(columns, ROUGH)
+    standard_errors = np.fmax(table["value"].abs() / table.get("se", np.inf), 1.5)
+    again = np.flatnonzero(standard_errors > 75 * table["left"])
+    if again.size:
+        table.iloc[again] = fit(columns[again], CLOSE)
+    return table
 
 
 class JointFit:

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from skillbias.arrays import dots, indicator
+from skillbias.arrays import dots, indicator, times
 from skillbias.fit.within import Cleaned, Columns, Regression, dense
 from skillbias.games import Games
 
@@ -55,7 +55,7 @@ class HabitRegression(Regression):
         return (indicator(self.unit) / np.bincount(self.unit)).T.tocsr()
 
     def _less_own_mean(self, by_row: np.ndarray) -> np.ndarray:
-        return by_row - (self._mean_by_unit @ by_row)[self.unit]
+        return by_row - times(self._mean_by_unit, by_row)[self.unit]
 
     def _skills(self) -> sparse.csr_array:
         """Entries of 1 for the members of a side of the usual size, as the ridge assumes."""
@@ -63,10 +63,10 @@ class HabitRegression(Regression):
 
     def _remove_skill(self, raw: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
         residuals, converged = self.solver.residuals(raw, tolerance)
-        return self._less_own_mean(self._to_rows @ residuals), converged
+        return self._less_own_mean(times(self._to_rows, residuals)), converged
 
     def instrument(self, columns: Columns, cleaned: np.ndarray) -> np.ndarray:
-        return self._less_own_mean(dense(self.raw_instruments(columns)))
+        return self._less_own_mean(dense(self.raw_instruments(columns), cleaned.dtype))
 
     @cached_property
     def _by_game_corrected(self) -> sparse.csr_array:
@@ -77,5 +77,6 @@ class HabitRegression(Regression):
     def _cluster_variance(
         self, cleaned: Cleaned, result: np.ndarray, value: np.ndarray, plain: np.ndarray, df: int
     ) -> np.ndarray:
-        scores = self._by_game_corrected @ (cleaned.instrument * (result - value * cleaned.column))
+        residuals = result - value.astype(result.dtype) * cleaned.column
+        scores = times(self._by_game_corrected, cleaned.instrument * residuals)
         return dots(scores, scores)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, special
 
-from skillbias.arrays import dots, indicator, kish, pair_labels, ratio
+from skillbias.arrays import dots, indicator, kish, pair_labels, ratio, times
 from skillbias.fit.solver import Operator
 from skillbias.games import Games
 
@@ -89,8 +89,8 @@ def dyadic_variance(games: Games) -> Operator:
     overcounted = sparse.vstack(parts, format="csr")
 
     def variance(scores: np.ndarray) -> np.ndarray:
-        sums = by_block @ scores
-        return dots(sums, sums) - dots(scores, overcounted @ scores)
+        sums = times(by_block, scores)
+        return dots(sums, sums) - dots(scores, times(overcounted, scores))
 
     return variance
 

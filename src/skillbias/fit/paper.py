@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.arrays import dots, indicator, ratio
+from skillbias.arrays import dots, ratio
 from skillbias.fit.makers import Makers, by_makers
 from skillbias.games import Games
 from skillbias.ratings import Chances
@@ -21,15 +21,16 @@ def fit(
 
     With `samples`, Table 1 is sampled that many times and not summed whole (section III).
     """
-    kind = indicator(chances.kind[games.player])
-    kinds_in_game = (indicator(games.game).T @ kind).tocsr()
-    appearances = kind.T @ (games.size - 1.0)
+    kind, kinds = chances.kind[games.player], chances.edge.shape[0]
+    kinds_in_game = sparse.csr_array((np.ones(len(kind)), (games.game, kind)))
+    appearances = np.bincount(kind, games.size - 1)
+    powers = {1: chances.edge, 2: chances.edge**2}
 
     def mean_edge(first: np.ndarray, second: np.ndarray, power: int = 1) -> np.ndarray:
         """The mean of (P - 1/2)^power between two groups, given as weights: kinds x moves."""
         first, second = ratio(first, first.sum(axis=0), 0), ratio(second, second.sum(axis=0), 0)
         if samples is None:
-            return dots(first, chances.edge**power @ second)
+            return dots(first, powers[power] @ second)
         means = np.zeros(first.shape[1])
         for move in np.flatnonzero(first.any(axis=0)):
             rng = np.random.default_rng(seed)
@@ -39,11 +40,11 @@ def fit(
 
     def groups(moves: Makers) -> dict[str, np.ndarray]:
         # In a game of n with k makers, a maker is in n - k pairs that differ, any other in k.
-        with_move = moves.weighted(games.size[moves.made.indices] - moves.company) @ kind
-        without = moves.in_game @ kinds_in_game - moves.weighted(moves.company) @ kind
+        with_move = moves.total_by(kind, games.size[moves.row] - moves.company, kinds)
+        without = moves.times(kinds_in_game) - moves.total_by(kind, moves.company, kinds)
         return {
-            "p_cond": 0.5 + ratio(moves.made @ games.surplus, with_move.sum(axis=1)),
-            "p_skill": 0.5 + mean_edge(with_move.T.toarray(), without.T.toarray()),
+            "p_cond": 0.5 + ratio(moves.total(games.surplus[moves.row]), with_move.sum(axis=1)),
+            "p_skill": 0.5 + mean_edge(with_move.T, without.T),
         }
 
     table = by_makers(groups, made, games.game, "Eq. 18")

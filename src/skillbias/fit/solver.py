@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import splu
 
-from skillbias.arrays import dots, ratio
+from skillbias.arrays import dots, ratio, times
 
 Operator = Callable[[np.ndarray], np.ndarray]
 
@@ -27,25 +27,31 @@ class LeastSquares:
         self.design = design[:, varies] if len(varies) < len(squares) else design
         self.transpose = self.design.T.tocsr()
         self.penalty = np.where(varies < skills, ridge, 0.0)[:, None]
-        diagonal = squares[varies, None] + self.penalty
-        self.precondition: Operator = lambda residual: residual / diagonal
-        self.normal = None
+        self.diagonal = squares[varies, None] + self.penalty
+        self.normal = self.direct = None
         # X'X has an entry for every two players who meet: too many, where games are large.
         meetings = np.square(np.diff(self.design.indptr), dtype=float).sum()
         if min(meetings, len(varies) ** 2) <= 6 * self.design.nnz:
             self.normal = self.transpose @ self.design + sparse.diags_array(self.penalty[:, 0])
-            self.precondition = _factorised(self.normal, skills) or self.precondition
+            self.direct = _factorised(self.normal, skills)
 
     def residuals(self, columns: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
         """What the design leaves of each column, and whether its solve converged."""
-        target = self.transpose @ columns
-        effects, converged = conjugate_gradients(self._apply, self.precondition, target, tolerance)
-        return columns - self.design @ effects, converged
+        scale = (1 / self.diagonal).astype(columns.dtype)
+        precondition = self.direct or (lambda residual: scale * residual)
+        target = times(self.transpose, columns)
+        apply = self._normal_equations(columns.dtype)
+        effects, converged = conjugate_gradients(apply, precondition, target, tolerance)
+        explained = times(self.design, effects)
+        return np.subtract(columns, explained, out=explained), converged
 
-    def _apply(self, effects: np.ndarray) -> np.ndarray:
-        if self.normal is None:
-            return self.transpose @ (self.design @ effects) + self.penalty * effects
-        return self.normal @ effects
+    def _normal_equations(self, dtype: np.dtype) -> Operator:
+        if self.normal is not None:
+            return self.normal.astype(dtype, copy=False).dot
+        design, transpose, penalty = (
+            part.astype(dtype, copy=False) for part in (self.design, self.transpose, self.penalty)
+        )
+        return lambda effects: transpose @ (design @ effects) + penalty * effects
 
 
 def conjugate_gradients(
@@ -66,12 +72,14 @@ def conjugate_gradients(
         if not active.any():
             break
         change = apply(direction)
-        step = active * ratio(error, dots(direction, change), 0)
+        step = (active * ratio(error, dots(direction, change), 0)).astype(target.dtype)
         solution += step * direction
-        residual -= step * change
+        change *= step
+        residual -= change
         smoothed = precondition(residual)
         previous, error = error, dots(residual, smoothed)
-        direction = smoothed + active * ratio(error, previous, 0) * direction
+        direction *= (active * ratio(error, previous, 0)).astype(target.dtype)
+        direction += smoothed
     return solution, error <= enough
 
 

@@ -19,9 +19,9 @@ def games_that_differ(games: Games, by_side: sparse.csc_array) -> np.ndarray:
     sides = np.bincount(games.game_of_side)
 
     def count(moves: Makers) -> dict[str, np.ndarray]:
-        return {"games": moves.count(moves.in_game.data < sides[moves.in_game.indices])}
+        return {"games": moves.total(moves.makers < sides[moves.game[moves.first]], moves.first)}
 
-    return by_makers(count, by_side, games.game_of_side, "Counting")["games"].to_numpy()
+    return by_makers(count, by_side, games.game_of_side, "Counting")["games"].to_numpy(int)
 
 
 def companions(equations: Equations, by_side: sparse.csc_array, moves: np.ndarray) -> np.ndarray:

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy import sparse
 
-from skillbias.arrays import dots, indicator, kish, ratio
+from skillbias.arrays import dots, indicator, kish, ratio, times
 from skillbias.fit import design
 from skillbias.fit.intervals import (
     BLOCK,
@@ -27,6 +28,7 @@ from skillbias.games import Games
 EXACT = 1e-10  # the solver's tolerance, where its error passes into an estimate
 CLOSE = 1e-6  # where only the square of its error does
 RUNS_IN_A_BLOCK = 4  # at least; lengths are rounded up to powers of 2, so that few are needed
+ROUGH = 5e-3  # the same on large problems, in single precision
 NO_SKILLS = np.empty(0, int)
 
 
@@ -71,6 +73,7 @@ class Cleaned:
         parts = self.raw_squares, self.converged, self.kept
         return Cleaned(column, instrument, *(part[chosen] for part in parts))
 
+    @cached_property
     def information(self) -> np.ndarray:
         """The slope's denominator. It is 0 where next to nothing is left of the column."""
         left = dots(self.instrument, self.column)
@@ -95,7 +98,8 @@ class Regression:
         self.result, self.converged = self._remove_skill(equations.result[:, None], EXACT)
 
     def clean(self, columns: Columns, tolerance: float = EXACT) -> Cleaned:
-        raw = self.over_equations(dense(columns.numbers))
+        single = tolerance == ROUGH
+        raw = self._dense(columns.numbers, np.float32 if single else np.float64)
         column, converged = self._remove_skill(raw, tolerance)
         instrument = self.instrument(columns, column)
         return Cleaned(column, instrument, dots(raw, raw), converged & self.converged, columns.kept)
@@ -111,13 +115,13 @@ class Regression:
         self, cleaned: Cleaned, result: np.ndarray, fitted: int = 1
     ) -> dict[str, np.ndarray]:
         """Each column's slope on a cleaned result, with its interval. `fitted` counts slopes."""
-        information = cleaned.information()
+        information, result = cleaned.information, result.astype(cleaned.column.dtype, copy=False)
         value = ratio(dots(cleaned.instrument, result), information)
         if not self.unit.size:
             return {"value": value}
-        evidence = self.by_game @ (cleaned.instrument * result)
-        weight = self.by_game @ (cleaned.instrument * cleaned.column)
-        scores = evidence - value * weight
+        evidence = self._sum_by_game(cleaned.instrument * result)
+        weight = self._sum_by_game(cleaned.instrument * cleaned.column)
+        scores = evidence - value.astype(weight.dtype) * weight
         squared_scores, residual_df = dots(scores, scores), self.spare_equations - fitted
         cluster_variance = self._cluster_variance(
             cleaned, result, value, squared_scores, residual_df
@@ -127,7 +131,7 @@ class Regression:
             # The usual blocks would cut across this choice's runs, so use longer ones as well.
             by_block = self._blocks(2 ** int(np.ceil(np.log2(RUNS_IN_A_BLOCK * cleaned.kept[n]))))
             sums, seats = by_block @ scores[:, n], np.bincount(self.games.game)
-            variance[n] = max(variance[n], sums @ sums - (seats - 1) @ scores[:, n] ** 2)
+            variance[n] = max(variance[n], dots(sums, sums) - dots(seats - 1, scores[:, n] ** 2))
             clusters[n] = min(clusters[n], kish(by_block @ weight[:, n]))
         parts = Sandwich(
             value=value,
@@ -159,6 +163,17 @@ class Regression:
         """One skill in each pool of players is free. Controls are counted in full, to be safe."""
         free = int(design.pools(self.games, self.unit).max()) + 1
         return len(self.games.size) - len(self.games) - self.solver.design.shape[1] + free
+
+    def _sum_by_game(self, numbers: np.ndarray) -> np.ndarray:
+        return numbers if len(numbers) == len(self.games) else times(self.by_game, numbers)
+
+    def _dense(self, numbers: sparse.sparray, dtype: DTypeLike) -> np.ndarray:
+        """Columns over the equations. Rare moves stay sparse for as long as they can."""
+        if sparse.issparse(numbers) and numbers.nnz < 0.05 * np.prod(numbers.shape):
+            return dense(self.over_equations(numbers), dtype)
+        if self.equations.are_pairs:
+            return dense(numbers, dtype)
+        return times(self.equations.differences, dense(numbers, dtype))
 
     def _solver(self, controls: sparse.csr_array) -> LeastSquares:
         skills = self._skills() if self.unit.size else controls[:, :0]
@@ -204,5 +219,7 @@ class Regression:
         return np.minimum(unexplained, 1) * (self._noise @ cleaned.instrument**2)
 
 
-def dense(numbers: sparse.sparray) -> np.ndarray:
-    return np.ascontiguousarray(numbers.toarray() if sparse.issparse(numbers) else numbers, float)
+def dense(numbers: sparse.sparray, dtype: DTypeLike) -> np.ndarray:
+    if sparse.issparse(numbers):
+        return numbers.astype(dtype).toarray(order="C")
+    return np.ascontiguousarray(numbers, dtype)
