@@ -30,3 +30,22 @@ def played(games):
         strict=True,
     )
     return [sorted(game) for _, game in pd.Series(list(seats)).groupby(games.game)]
+
+
+def content(source, moves=("leader", "cards", "rush"), **options):
+    """All that a fit sees of the games. Players are numbers, which their names do not affect."""
+    games = read(source, moves=moves, **options)
+    return {
+        "game": games.game.tolist(),
+        "side": games.side.tolist(),
+        "player": games.player.tolist(),
+        "place": games.rows["score"].groupby(games.game).rank().tolist(),
+        "move": games.moves["move"].str.lower().tolist(),
+        "made": games.made.toarray().tolist(),
+        "ordered": games.ordered,
+    }
+
+
+def saved(folder, data, name="games"):
+    (folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
+    return folder / name

@@ -4,8 +4,8 @@ import json
 from xml.sax.saxutils import quoteattr
 
 import pytest
-from helpers import league, values
-from pandas.testing import assert_frame_equal
+from helpers import league
+from readers import content, read, said
 
 import skillbias as sb
 
@@ -14,7 +14,7 @@ CLEAN["won"] = CLEAN["score"] == CLEAN.groupby("game")["score"].transform("max")
 
 
 def same(table, moves, **options):
-    assert_frame_equal(table.iloc[:, 1:], values(CLEAN, moves, **options).iloc[:, 1:])
+    assert table == content(CLEAN, moves, **options)
 
 
 def export(score=str):
@@ -59,7 +59,7 @@ def saved(tmp_path):
 
 
 def test_bgstats_scores_sums_and_two_players_of_one_name(saved):
-    same(values(saved(export(lambda score: f"{score - 3}+3")), "role"), "cards", score="score")
+    same(content(saved(export(lambda score: f"{score - 3}+3")), "role"), "cards", score="score")
 
 
 @pytest.mark.parametrize("rank", ["0", "n/a", None])
@@ -68,18 +68,18 @@ def test_bgstats_ranks_that_are_no_rank(saved, rank):
     for play in data["plays"]:
         for seat in play["playerScores"]:
             seat["rank"] = rank
-    same(values(saved(data), "role"), "cards", score="score")
+    same(content(saved(data), "role"), "cards", score="score")
 
 
 def test_bgstats_lowest_wins(saved):
     data = export(lambda score: str(50 - score))
     data["games"][0]["highestWins"] = False
-    same(values(saved(data), "role"), "cards", score="score")
+    same(content(saved(data), "role"), "cards", score="score")
 
 
 @pytest.mark.parametrize("score", [None, "", "49-46ish"])
 def test_bgstats_without_scores_the_winners_decide(saved, score):
-    same(values(saved(export(lambda _: score)), "role"), "cards", won="won")
+    same(content(saved(export(lambda _: score)), "role"), "cards", won="won")
 
 
 def test_bgstats_ranks_and_a_winner_by_tie_break(saved):
@@ -91,7 +91,7 @@ def test_bgstats_ranks_and_a_winner_by_tie_break(saved):
     data["plays"][1]["playerScores"] = [
         {"playerRefId": n, "rank": r, "winner": r == 1} for n, r in [(2, 2), (3, 1), (4, 3)]
     ]
-    rows = sb.read_games(saved(data)).rows.sort_values(["game", "score"], ascending=False)
+    rows = read(saved(data)).rows.sort_values(["game", "score"], ascending=False)
     assert list(rows["player"]) == ["P3", "P2", "P4"] * 2 and rows["score"].nunique() == 3
 
 
@@ -103,7 +103,7 @@ def test_bgstats_counts_what_it_sets_aside_and_anonymous_is_many(saved):
         seat["winner"] = False
     for seat in plays[3]["playerScores"][:2] + plays[4]["playerScores"][:1]:
         seat["playerRefId"] = 9
-    games = sb.read_games(saved(data))
+    games = read(saved(data))
     assert len(games) == 57 and games.n_players == 9 + 3
     for why in "1 play marked as ignored", "1 play between teams", "1 play with no winner":
         assert why in " ".join(games.notes)
@@ -113,12 +113,95 @@ def test_bgstats_titles(saved):
     data = export()
     data["plays"][0]["gameRefId"] = 2
     with pytest.raises(sb.InputError, match=r"--title:\n  Ages \(59 plays\)\n  Hanabi \(1 play\)"):
-        sb.read_games(saved(data))
-    assert len(sb.read_games(saved(data), title="ages")) == 59
+        read(saved(data), moves="role")
+    assert len(read(saved(data), title="ages")) == 59
     with pytest.raises(sb.InputError, match="cooperative"):
-        sb.read_games(saved(data), title="Hanabi")
+        read(saved(data), title="Hanabi")
     with pytest.raises(sb.InputError, match="not a BG Stats export.*lacks 'games'"):
-        sb.read_games(saved({"plays": []}))
+        read(saved({"plays": []}))
+
+
+def test_bgstats_several_titles_or_all(saved):
+    data = export()
+    data["games"] += [{"id": 3, "name": "Root"}, {"id": 4, "name": "Go"}]
+    for play, key in zip(data["plays"], [3, 3, 4], strict=False):
+        play["gameRefId"] = key
+    games = read(saved(data), title=["root", "Go"], moves="role")
+    assert games.rows.groupby("title", observed=True)["game"].nunique().to_dict() == {
+        "Go": 1,
+        "Root": 2,
+    }
+    assert len(sb.read_games(saved(data), title="all", moves="role")) == 60
+    with pytest.warns(sb.SkillBiasWarning, match="Read all 3 titles"):
+        assert len(sb.read_games(saved(data))) == 60
+
+
+def changed(data, play=None, seat=None):
+    """Add to every play, and to every seat what a function gives for it."""
+    for entry in data["plays"]:
+        entry.update(play or {})
+        for own in entry["playerScores"]:
+            own.update(seat(own) if seat else {})
+    return data
+
+
+def test_bgstats_a_plays_setting_overrides_its_games(saved):
+    lowest = changed(export(lambda score: str(50 - score)), {"scoringSetting": 2})
+    same(content(saved(lowest), "role"), "cards", score="score")
+    data = changed(export(), {"scoringSetting": 1})
+    data["games"][0].update(cooperative=True, highestWins=False)
+    same(content(saved(data), "role"), "cards", score="score")
+    for play, setting in zip(data["plays"], [4, 5, 6, 0], strict=False):
+        play["scoringSetting"] = setting
+    games = read(saved(data))
+    assert len(games) == 56 and "4 plays of a cooperative game" in said(games)
+
+
+def test_bgstats_a_seat_that_is_no_players(saved):
+    data = export()
+    for play in data["plays"]:
+        play["playerScores"].append({"playerRefId": 9, "score": "0", "metaData": '{"isNpc":1}'})
+    same(content(saved(data), "role"), "cards", score="score")
+    assert "60 seats" in said(read(saved(data)))
+
+
+def test_bgstats_start_positions_and_team_roles(saved):
+    def moved(seat):
+        return {
+            "startPosition": str(seat["seatOrder"]),
+            "seatOrder": 0,
+            "teamRole": seat["role"],
+            "role": None,
+        }
+
+    path = saved(changed(export(), seat=moved))
+    same(content(path, ["seat", "role"]), ["seat", "cards"], score="score")
+
+
+def test_bgstats_team_plays_among_others(saved):
+    data = export()
+    data["plays"][0].update(
+        usesTeams=True,
+        playerScores=[{"playerRefId": n, "team": n % 2, "winner": n == 2} for n in range(2, 6)],
+    )
+    games = sb.read_games(saved(data))
+    first = games.rows[games.rows["game"] == "u1"]
+    ranks = (
+        first.astype({"player": object})
+        .groupby(games.side[first.index])
+        .agg({"player": set, "score": "max"})
+    )
+    assert list(ranks.sort_values("score")["player"]) == [{"P3", "P5"}, {"P2", "P4"}]
+    assert len(games) == 60 and games.side[-1] + 1 == len(games.rows) - 2
+
+
+def test_bgstats_boards_and_expansions(saved):
+    data = changed(export(), {"board": "Hill"})
+    data["games"].append({"id": 3, "name": "Frost"})
+    for play in data["plays"][:8]:
+        play.update(board="Hill／Night", expansionPlays=[{"gameRefId": 3}])
+    for condition in "board=Night", "expansions=Frost":
+        assert len(read(saved(data), where=condition)) == 8
 
 
 def page(frame, extra=""):
@@ -144,14 +227,14 @@ def test_boardgamegeek_pages_that_overlap(tmp_path):
         (tmp_path / f"{n}.xml").write_text(
             page(CLEAN[CLEAN["game"] == 1].assign(game=100 * n), f'{flag}="1"')
         )
-    same(values(tmp_path, "color"), "leader", score="score")
-    said = " ".join(sb.read_games(sorted(tmp_path.iterdir())).notes)
-    assert "2 plays listed twice" in said and "incomplete" in said and "win statistics" in said
+    same(content(tmp_path, "color"), "leader", score="score")
+    told = said(read(sorted(tmp_path.iterdir())))
+    assert "2 plays listed twice" in told and "incomplete" in told and "win statistics" in told
 
 
 def test_boardgamegeek_where_the_lowest_score_wins(tmp_path):
     (tmp_path / "1.xml").write_text(page(CLEAN.assign(score=50 - CLEAN["score"])))
-    same(values(tmp_path / "1.xml", "color"), "leader", score="score")
+    same(content(tmp_path / "1.xml", "color"), "leader", score="score")
 
 
 @pytest.mark.parametrize(
@@ -160,9 +243,10 @@ def test_boardgamegeek_where_the_lowest_score_wins(tmp_path):
         ('<?xml version="1.0"?><!DOCTYPE plays [<!ENTITY a "b">]><plays>&a;</plays>', "entities"),
         ("<plays><play>", "not well-formed"),
         ("<plays></plays>", "no plays"),
+        ('<plays><play id="1"><item name="Ages"/></play></plays>', "no players were recorded"),
     ],
 )
 def test_bad_xml(tmp_path, xml, message):
     (tmp_path / "plays.xml").write_text(xml)
     with pytest.raises(sb.InputError, match=message):
-        sb.read_games(tmp_path / "plays.xml")
+        read(tmp_path / "plays.xml")

@@ -1,38 +1,40 @@
 """Each case gives the clean file's result, or a message that names the row, column and remedy."""
 
+import doctest
 import gzip
+import io
 import unicodedata
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import league, values
+from helpers import league
 from pandas.testing import assert_frame_equal
+from readers import content, read, said, saved
 
 import skillbias as sb
 from skillbias import limits
+from skillbias.read import build
 
 CLEAN = league(games=60)
 CLEAN["player"] = CLEAN["player"].replace("P1", "Zoé")
-EXPECTED = values(CLEAN)
+EXPECTED = content(CLEAN)
 CSV = CLEAN.to_csv(index=False)
 
 
 def same(source, expected=EXPECTED, **options):
-    assert_frame_equal(
-        values(source, **options).drop(columns="group"), expected.drop(columns="group")
-    )
+    assert content(source, **options) == expected
 
 
 def refused(source, message, **options):
     with pytest.raises(sb.InputError, match=message):
-        values(source, **options)
+        content(source, **options)
 
 
 def notes(source, **options):
     with pytest.warns(sb.SkillBiasWarning):
-        return " ".join(sb.read_games(source, **options).notes)
+        return said(sb.read_games(source, **options))
 
 
 def dated(form):
@@ -41,11 +43,7 @@ def dated(form):
 
 @pytest.fixture
 def write(tmp_path):
-    def written(content, name="games.csv"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return written
+    return lambda data: saved(tmp_path, data, "games.csv")
 
 
 FILES = {
@@ -82,8 +80,8 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_files_as_they_are_saved(name, write):
     path = write(FILES[name])
-    assert_frame_equal(values(path).iloc[:, 2:], EXPECTED.iloc[:, 2:])
-    assert "Zoé" in set(sb.read_games(path).rows["player"])
+    same(path)
+    assert "Zoé" in set(read(path).rows["player"])
 
 
 def test_workbooks(tmp_path):
@@ -95,7 +93,7 @@ def test_workbooks(tmp_path):
         )
         typed.to_excel(book, sheet_name="2024", startrow=2, startcol=1, index=False)
     same(path)
-    assert "=1+1" in set(sb.read_games(path).rows["player"])
+    assert "=1+1" in set(read(path).rows["player"])
     book = openpyxl.load_workbook(path)
     book.copy_worksheet(book["2024"])
     book.save(path)
@@ -116,7 +114,7 @@ def test_dates_are_asked_about_only_when_they_cannot_tell():
     )
     typed = early.assign(date=early["date"].dt.strftime("%d/%m/%Y"))
     refused(typed, r"Row \d+, column 'date'.*--date-order")
-    same(typed, values(early), date_order="day-first")
+    same(typed, content(early), date_order="day-first")
     refused(
         CLEAN.assign(date=CLEAN["date"].mask(CLEAN.index == 4, "soon")),
         "Row 5, column 'date': 'soon'",
@@ -126,7 +124,7 @@ def test_dates_are_asked_about_only_when_they_cannot_tell():
 def test_names_and_ids_are_text(write):
     names = ["NA", "None", "null", "007", "7"]
     rows = "".join(f"{game},{name},{n}\n" for game in ("01", "1") for n, name in enumerate(names))
-    games = sb.read_games(write("game,player,score\n" + rows))
+    games = read(write("game,player,score\n" + rows))
     assert len(games) == 2 and set(games.rows["player"]) == set(names)
 
 
@@ -137,8 +135,10 @@ def test_spellings_are_merged_with_a_note():
     messy.loc[::4, ["leader", "cards"]] = messy[["leader", "cards"]].map(str.upper)
     messy.loc[1::8, "leader"] = messy["leader"].replace({"Homer": "Ｈｏｍｅｒ", "Moses": "Moses."})
     same(messy)
-    said = notes(messy, moves="leader")
-    assert "one player" in said and "'MOSES'" in said
+    told = notes(messy, moves="leader")
+    assert "one player" in told and "'MOSES'" in told and "--no-merge" in told
+    apart = read(messy, moves="leader", merge_spellings=False)
+    assert {"Moses", "MOSES"} <= set(apart.moves["move"]) and apart.n_players > 9
 
 
 WON = CLEAN.assign(won=CLEAN["score"] == CLEAN.groupby("game")["score"].transform("max")).drop(
@@ -150,7 +150,7 @@ WON = CLEAN.assign(won=CLEAN["score"] == CLEAN.groupby("game")["score"].transfor
 def test_won(words):
     yes, no = words.split("/")
     same(
-        WON.assign(won=np.where(WON["won"], yes, no)), values(WON.rename(columns={"won": "score"}))
+        WON.assign(won=np.where(WON["won"], yes, no)), content(WON.rename(columns={"won": "score"}))
     )
 
 
@@ -158,7 +158,7 @@ def test_won(words):
 def test_draws(words):
     frame = league(sizes=(2,))
     sign = np.sign(frame["score"] - frame.groupby("game")["score"].transform("mean")).astype(int)
-    same(frame.assign(result=np.take(words, sign + 1)), values(frame), won="result")
+    same(frame.assign(result=np.take(words, sign + 1)), content(frame), won="result")
 
 
 def test_ranks():
@@ -175,7 +175,7 @@ def test_ranks():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_tie_is_half_a_win(seed):
     frame = pd.DataFrame({"game": 1, "player": list("abcde"), "score": [10, 5, 5, 5, 1]})
-    games = sb.read_games(frame.sample(frac=1, random_state=seed))
+    games = read(frame.sample(frac=1, random_state=seed))
     assert dict(zip(games.rows["player"], games.surplus + 2, strict=True)) == {
         "a": 4,
         "b": 2,
@@ -187,7 +187,7 @@ def test_a_tie_is_half_a_win(seed):
 
 def scores(*cells):
     frame = pd.DataFrame({"game": 1, "player": range(len(cells)), "score": cells})
-    return list(sb.read_games(frame).rows.sort_values("player")["score"])
+    return list(read(frame).rows.sort_values("player")["score"])
 
 
 def test_scores_as_typed():
@@ -202,8 +202,7 @@ def test_scores_as_typed():
         with pytest.raises(sb.InputError, match="Row 2, column 'score'.* is not a score"):
             scores("1", cell)
     for typed in "1,234", "1.234":
-        with pytest.warns(sb.SkillBiasWarning, match="as thousands"):
-            assert scores(typed, "987") == [1234, 987]
+        assert scores(typed, "987") == [1234, 987]
     assert scores("1.234", "2") == [1.234, 2] and scores("1,234,567", "2") == [1234567, 2]
 
 
@@ -218,22 +217,22 @@ def test_a_bad_cell_is_named_by_its_row_in_the_file(write):
 def test_what_is_set_aside_is_counted():
     big = CLEAN.index[CLEAN.groupby("game")["game"].transform("size") > 2][0]
     blank = CLEAN.assign(score=CLEAN["score"].mask(CLEAN.index == big))
-    same(blank, values(CLEAN.drop(big)))
+    same(blank, content(CLEAN.drop(big)))
     assert "1 row with a blank result" in notes(blank)
 
     extra = CLEAN.iloc[[0, 0, 0]].assign(game=[900, 900, 901], score=[1, 2, 3])
     messy = pd.concat([CLEAN, CLEAN.iloc[[5]], extra, CLEAN.iloc[[0]].assign(player="")])
     same(messy)
-    for said in (
+    for told in (
         "1 repeated row",
         "1 game in which one player has two seats",
         "1 game with fewer than two",
         "1 row with no player",
     ):
-        assert said in notes(messy)
+        assert told in notes(messy)
 
     nobody = WON.assign(won=WON["won"] & (WON["game"] != 3))
-    same(nobody, values(WON[WON["game"] != 3]))
+    same(nobody, content(WON[WON["game"] != 3]))
     assert "1 game with no winner" in notes(nobody)
 
 
@@ -244,11 +243,11 @@ def test_lists_of_moves(mark):
 
 def test_a_name_may_hold_a_comma():
     frame = CLEAN.assign(leader=CLEAN["leader"].replace("Caesar", "Caesar, Julius"))
-    assert "Caesar, Julius" in set(values(frame)["move"])
+    assert "caesar, julius" in content(frame)["move"]
     lines = CLEAN.assign(leader="Sicilian, " + CLEAN["leader"])
     refused(lines, r"Row 1, column 'leader'.*--separator")
-    assert len(values(lines, "leader", separator="|")) == 3
-    assert len(values(lines, "leader", separator=",")) == 4
+    assert len(content(lines, "leader", separator="|")["move"]) == 3
+    assert len(content(lines, "leader", separator=",")["move"]) == 4
     refused(
         CLEAN.assign(cards=CLEAN["cards"].str.replace("|", ", ").str.replace("Oil", "Oil, Crude")),
         "--separator",
@@ -267,7 +266,7 @@ SIGN = np.sign(WIDE["score1"] - WIDE["score2"]).astype(int) + 1
 
 @pytest.mark.parametrize("moves", ["leader", ["leader1", "leader2"]])
 def test_one_row_a_game(moves, write):
-    expected, plain = values(TWO, "leader"), WIDE.drop(columns=["score1", "score2", "game"])
+    expected, plain = content(TWO, "leader"), WIDE.drop(columns=["score1", "score2", "game"])
     by_name = np.choose(SIGN, [WIDE["player2"].str.lower(), "draw", WIDE["player1"]])
     for frame in (
         WIDE,
@@ -291,20 +290,20 @@ def test_white_black_result():
     }
     frame = WIDE.rename(columns=names).drop(columns=["score1", "score2"])
     frame["Result"] = np.take(["0-1", "½-½", "1-0"], SIGN)
-    same(frame, values(TWO, "leader"), moves="move")
-    assert set(sb.read_games(frame).rows["colour"]) == {"white", "black"}
+    same(frame, content(TWO, "leader"), moves="move")
+    assert set(read(frame).rows["colour"]) == {"white", "black"}
 
 
 def test_one_row_a_game_with_short_names_and_a_title_in_the_game_column():
     frame = WIDE.assign(game="Root").rename(
         columns={"player1": "P1", "player2": "P2", "leader1": "P1 Leader", "leader2": "P2 Leader"}
     )
-    same(frame, values(TWO, "leader"), moves="leader")
+    same(frame, content(TWO, "leader"), moves="leader")
 
 
 def test_the_winners_name_on_every_row():
     by_name = np.choose(SIGN, [WIDE["player2"], "draw", WIDE["player1"]])
-    same(TWO.assign(winner=by_name[TWO["game"] - 1]), values(TWO), won="winner")
+    same(TWO.assign(winner=by_name[TWO["game"] - 1]), content(TWO), won="winner")
 
 
 def test_files_that_may_not_mean_what_they_say():
@@ -315,7 +314,7 @@ def test_files_that_may_not_mean_what_they_say():
     )
     refused(dated("%d %b"), "Row 1, column 'date'.*no year")
     assert "upside down" in notes(WON.assign(points=-CLEAN["score"]), score="points")
-    assert not sb.read_games(WON.assign(points=CLEAN["score"]), score="points", moves="cards").notes
+    assert not read(WON.assign(points=CLEAN["score"]), score="points", moves="cards").notes
     lazy = WON.assign(leader=WON["leader"].where(WON["won"]))
     assert "only for winners" in notes(lazy, moves="leader")
     typo = CLEAN.assign(leader=CLEAN["leader"].mask(CLEAN.index == 0, "Ceasar"))
@@ -324,10 +323,10 @@ def test_files_that_may_not_mean_what_they_say():
 
 def test_where_keeps_whole_games():
     frame = CLEAN.assign(board=np.where(CLEAN["game"] % 2, "Europe", "Asia"))
-    same(frame, values(frame[frame["board"] == "Asia"]), where={"Board": "asia"})
+    same(frame, content(frame[frame["board"] == "Asia"]), where={"Board": "asia"})
     same(
         frame,
-        values(frame[frame["game"].isin(frame["game"][frame["seat"] == 4])]),
+        content(frame[frame["game"].isin(frame["game"][frame["seat"] == 4])]),
         where=["seat=4"],
     )
     refused(frame, "Did you mean 'Asia'", where="board=Aisa")
@@ -335,7 +334,6 @@ def test_where_keeps_whole_games():
 
 def test_columns_are_suggested():
     refused(CLEAN, "no column 'leeder'. Did you mean 'leader'.*'game', 'date'", moves="leeder")
-    refused(CLEAN, r"could serve:\n  seat.*\n  leader: .*\n  cards: .*\n  rush", moves=[])
     refused(
         CLEAN.assign(id="id" + CLEAN.index.astype(str)),
         "Nearly every cell in 'id' is different",
@@ -344,7 +342,7 @@ def test_columns_are_suggested():
 
 
 @pytest.mark.parametrize(
-    ("content", "message"),
+    ("data", "message"),
     [
         ("", "is empty"),
         ("game,player,score\n", "no rows"),
@@ -358,11 +356,108 @@ def test_columns_are_suggested():
         ("game,player,score,Score\n1,Ann,3,4\n", "Two columns"),
     ],
 )
-def test_files_that_cannot_be_used(content, message, write):
-    refused(write(content), message, moves=[])
+def test_files_that_cannot_be_used(data, message, write):
+    refused(write(data), message, moves=[])
 
 
 @pytest.mark.parametrize("what", limits.LIMITS)
 def test_limits(what, write, monkeypatch):
-    monkeypatch.setitem(limits.LIMITS, what, 4000 if what == "bytes unpacked" else 4)
-    refused(write(gzip.compress(CSV.encode())), f"more than the limit of .* {what}")
+    monkeypatch.setitem(limits.LIMITS, what, 4000 if what.startswith("bytes") else 4)
+    if "workbook" in what:
+        CLEAN.to_excel(packed := io.BytesIO(), index=False)
+        data = packed.getvalue()
+    else:
+        data = gzip.compress(CSV.encode("utf-16" if "UTF-8" in what else "utf-8"))
+    refused(write(data), f"more than the limit of .* {what}")
+
+
+def test_the_most_players_in_one_game_are_accepted():
+    frame = pd.DataFrame({"game": np.arange(600) // 200, "player": np.arange(600) % 200})
+    assert len(sb.read_games(frame.assign(score=np.arange(600)))) == 3
+    assert limits.LIMITS["pairs of opponents"] >= 5_000 * 200 * 199 / 2
+
+
+def test_the_example_in_the_docstring():
+    failed, tried = doctest.testmod(build)
+    assert tried and not failed
+
+
+# Cells that could be misread without a word.
+
+
+def test_a_control_with_thousands_marks():
+    rating = 900 + 7 * CLEAN.index
+    games = read(CLEAN.assign(rating=[f"{n:,}" for n in rating]))
+    assert sorted(games.rows["rating"]) == list(rating) and "as thousands" in said(games)
+
+
+def test_a_scoreline_on_both_rows_is_no_sum():
+    line = (WIDE["score1"].astype(str) + "-" + WIDE["score2"].astype(str)).to_numpy()
+    refused(TWO.assign(score=line[TWO["game"] - 1]), "Row 1, column 'score'.*scoreline")
+    other = TWO.groupby("game")["score"].transform("sum") - TWO["score"]
+    same(TWO.assign(score=TWO["score"].astype(str) + "-" + other.astype(str)), content(TWO))
+
+
+@pytest.mark.parametrize("unknown", ["n/a", "?", "N/A"])
+def test_an_unknown_move_is_no_move(unknown):
+    first = CLEAN.index == 0
+    typed = CLEAN.assign(rush=CLEAN["rush"].map({0: "no", 1: "yes"}))
+    messy, blank = (
+        typed.assign(rush=typed["rush"].mask(first, cell), leader=typed["leader"].mask(first, cell))
+        for cell in (unknown, "")
+    )
+    same(messy, content(blank))
+    assert notes(messy, moves=["rush", "leader"]).count(f"{unknown!r} as unknown") == 2
+    assert "-" not in content(CLEAN.assign(leader=CLEAN["leader"].mask(first, "-")))["move"]
+
+
+def test_a_pawns_move_is_not_a_bishops():
+    frame = CLEAN.assign(leader=CLEAN["leader"].map({"Moses": "bxc3", "Homer": "Bxc3"}))
+    assert set(sb.read_games(frame, moves="leader").moves["move"]) == {"bxc3", "Bxc3"}
+
+
+@pytest.mark.parametrize("blank", ["", np.nan, pd.NaT])
+def test_dates_that_are_all_blank_give_no_order(blank):
+    same(CLEAN.assign(date=blank), content(CLEAN.drop(columns="date")))
+
+
+@pytest.mark.parametrize("row", ["Total,,P2,,90", ",,Total:,,90", "1,,TOTAL,,90", ",,Sum,,90"])
+def test_a_row_of_totals(row, write):
+    same(write(CSV + row))
+    assert "1 row of totals" in notes(write(CSV + row))
+
+
+def test_an_empty_move_column():
+    refused(CLEAN.assign(deck=""), "'deck' is empty", moves="deck")
+    same(CLEAN.assign(deck=np.nan), moves=["leader", "cards", "rush", "deck"])
+    assert "'deck' is empty" in notes(CLEAN.assign(deck=""), moves=["deck", "rush"])
+
+
+def test_a_move_that_all_players_share():
+    board = np.where(CLEAN["game"] % 2, "Europe", "Asia")
+    assert "--by 'board'" in notes(CLEAN.assign(board=board), moves="board")
+
+
+def test_a_move_column_called_player_is_kept_beside_the_names():
+    frame = CLEAN.rename(columns={"player": "coach", "leader": "player"})
+    back = read(frame, player="coach", moves="player").to_frame()
+    assert set(back["player"]) == set(CLEAN["player"])
+    assert set(back["player column"]) == set(CLEAN["leader"])
+
+
+def test_long_names_that_plainly_differ_are_no_typos():
+    decks = np.where(CLEAN["leader"] == "Moses", "Fire/Law/Present", "Ice")
+    frame = CLEAN.assign(deck=np.where(CLEAN.index == 0, "Fire/Law/Peace", decks))
+    assert not sb.read_games(frame, moves="deck").notes
+
+
+def test_control_characters_never_reach_a_message(write):
+    odd = "x\x1b[2J\u202ey"
+    frame = CLEAN.assign(**{odd: odd}, game=odd + CLEAN["game"].astype(str))
+    frame = pd.concat([frame, frame.head(1).assign(game=odd, player=odd)])
+    messages = [notes(frame, where=f"{odd}={odd}", moves=odd)]
+    for options in {"moves": "none"}, {"score": odd}, {"order": odd}, {"where": f"{odd}=z"}:
+        with pytest.raises(sb.InputError) as refusal:
+            read(frame, **options)
+        messages.append(str(refusal.value))
+    assert all(message.isprintable() and "x1b" in message for message in messages)

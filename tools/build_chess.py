@@ -15,13 +15,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from skillbias.read.formats.pgn import WHITE_SCORES, choices, parse
+
 CHECKSUM = "d673ffa6986a3beca27cc23ef126ea0a73f1098762e3ccd00f791c096f2bfb48"
 COLUMNS = ["game", "year", "player", "colour", "score", "opening", "castled", "eco", "elo"]
-WHITE_SCORES = {"1-0": 1, "0-1": 0, "1/2-1/2": 0.5}
 PARTICLES = {"van", "der", "den", "de", "del", "von", "la", "le"}
 PARTICLES |= {"da", "di", "el", "al", "ten", "san", "o", "mc"}
 NOT_A_PERSON = re.compile(r"&|/|\b(comp(uter)?|allies|team|amateur|nn|n\.n)\b", re.I)
-MOVE = re.compile(r"O-O(?:-O)?|[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?")
 
 Person = tuple[str, str]  # a surname, and an initial or ""
 
@@ -49,19 +49,9 @@ def person(name: str) -> Person | None:
     return ("".join(parts[:surname]), "".join(parts[surname:])[:1]) if surname else None
 
 
-def moves_of(record: str) -> list[str]:
-    """The main line, without tags, comments or variations."""
-    text = re.sub(r"\{.*?\}", " ", re.sub(r"^\[.*$", "", record, flags=re.M), flags=re.S)
-    variations = 1
-    while variations:
-        text, variations = re.subn(r"\([^()]*\)", " ", text)
-    return MOVE.findall(text)
-
-
-def played_games(book: str, dropped: Counter[str]) -> Iterator[Game]:
-    for record in re.split(r"\n(?=\[Event )", book):
-        tags = dict(re.findall(r'^\[(\w+) "(.*)"\]', record, re.M))
-        white, black, moves = person(tags["White"]), person(tags["Black"]), moves_of(record)
+def played_games(book: bytes, dropped: Counter[str]) -> Iterator[Game]:
+    for tags, moves in parse(book):
+        white, black = person(tags["White"]), person(tags["Black"])
         if tags["Result"] not in WHITE_SCORES or len(moves) < 10:
             dropped["no result, or under five moves"] += 1
         elif white is None or black is None or white == black:
@@ -107,8 +97,7 @@ def rows(games: list[Game]) -> Iterator[list[object]]:
                 ids[players[side]],
                 colour.lower(),
                 score,
-                "1." + " ".join(moves[: side + 1]),
-                next((move for move in moves[side:30:2] if move.startswith("O")), "none"),
+                *choices(moves, side),
                 tags["ECO"],
                 elo if elo.isdigit() and int(elo) > 1000 else "",
             ]
@@ -124,7 +113,7 @@ def main() -> None:
     with tarfile.open(arguments.tarball) as archive:
         member = archive.extractfile("gnuchess-book-1.02/book_1.02.pgn")
         assert member is not None
-        book = member.read().decode("latin-1").replace("\r", "")
+        book = member.read()
     dropped: Counter[str] = Counter()
     games = list(distinct_games(list(played_games(book, dropped)), dropped))
     with (

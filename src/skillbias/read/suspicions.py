@@ -2,13 +2,13 @@
 
 import contextlib
 import difflib
+import re
 
 import numpy as np
 import pandas as pd
 
 from skillbias.errors import CHECK, InputError
 from skillbias.read.cells import results
-from skillbias.read.cells.moves import joined
 from skillbias.read.cells.names import as_text
 from skillbias.words import fold
 
@@ -22,17 +22,20 @@ def upside_down(frame: pd.DataFrame, game: str, name: str, scores: pd.Series) ->
     frame = frame.head(SAMPLE)
     lead = _lead(scores.head(SAMPLE), frame[game])
     for column in frame.columns.drop(name):
-        if read := {"won": results.wins, "rank": results.ranks}.get(fold(column)):
+        if fold(column) in ("won", "rank"):
+            read = results.wins if fold(column) == "won" else results.ranks
             with contextlib.suppress(InputError):
                 suspect |= bool((lead * _lead(read(frame[column]), frame[game])).mean() < -0.3)
+    if not suspect:
+        return []
     advice = "If the lowest number wins, pass it as --rank (with make, RANK=)."
-    return [f"{CHECK}the column {name!r} looks upside down as a score. {advice}"] * suspect
+    return [f"{CHECK}the column {name!r} looks upside down as a score. {advice}"]
 
 
 def only_winners(frame: pd.DataFrame, game: str, name: str, scores: pd.Series) -> list[str]:
     """A choice that was noted only for whoever won would look unbeatable."""
     frame, scores = frame.head(SAMPLE), scores.head(SAMPLE)
-    cells = as_text(joined(frame[name]))
+    cells = as_text(frame[name])
     won = (scores == scores.groupby(frame[game].to_numpy()).transform("max")).to_numpy()
     noted = (cells != "").to_numpy()
     if noted.sum() < 10 or cells.nunique() < 3 or noted.all() or won[noted].mean() < 0.95:
@@ -45,7 +48,7 @@ def only_winners(frame: pd.DataFrame, game: str, name: str, scores: pd.Series) -
 
 def typos(uses: pd.Series, kind: str) -> list[str]:
     """A rare name that is nearly a common one. `uses` counts each name."""
-    words = uses[[len(name) > 3 and not any(map(str.isdigit, name)) for name in uses.index]]
+    words = uses[[3 < len(name) < 100 and not any(map(str.isdigit, name)) for name in uses.index]]
     if len(words) > 300:  # among so many, some are alike by chance
         return []
     common = sorted(words.index[words >= 8])
@@ -53,7 +56,25 @@ def typos(uses: pd.Series, kind: str) -> list[str]:
         f"Kept the rare {kind} {name!r} apart from {near[0]!r}. If it is a typo, mend the file."
         for name in sorted(words.index[words.between(1, 2)])
         if (near := difflib.get_close_matches(name, common, 1, cutoff=0.8))
+        and _is_slip(name, near[0])
     ]
+
+
+def is_shared(column: pd.Series, game: pd.Series) -> bool:
+    """Whether the column has values, and never differs between the players of a game."""
+    for rows in SAMPLE, len(column):  # the start alone clears most columns
+        cells, games = as_text(column.head(rows)), game.head(rows).array
+        if cells.groupby(games, observed=True).nunique().max() > 1:
+            return False
+    return cells.nunique() > 1 and game.duplicated().any()
+
+
+def _is_slip(name: str, other: str) -> bool:
+    """Long names may be alike through the words that they share: Fire/Law/Peace, Fire/Law/Past."""
+    first, second = (re.findall(r"\w+", fold(text)) for text in (name, other))
+    own = "".join(word for word in first if word not in second)
+    theirs = "".join(word for word in second if word not in first)
+    return difflib.SequenceMatcher(None, own, theirs).ratio() >= 0.65
 
 
 def _lead(scores: pd.Series, game: pd.Series) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import CHECK
+from skillbias.errors import CHECK, find
 from skillbias.read.cells.names import UNKNOWN, distinct
 from skillbias.read.cells.results import RESULTS
 from skillbias.words import fold
@@ -20,7 +20,24 @@ def labels(column: pd.Series) -> np.ndarray:
     return pd.factorize(names.mask(names.isin(ALONE)))[0][codes]
 
 
-def detect(
+def choose(
+    asked: str | bool | None,
+    columns: pd.DataFrame,
+    moves: list[str],
+    game: pd.Series,
+    score: pd.Series,
+    notes: list[str],
+) -> str | None:
+    """The column that says who played together, if any does."""
+    if asked is False or (isinstance(asked, str) and fold(asked) == "none"):
+        return None
+    if isinstance(asked, str):
+        return find(asked, columns, "team column")
+    usual = [name for name in columns if fold(name) == "team" and name not in moves]
+    return usual[0] if usual else _detect(columns, game, score, notes)
+
+
+def _detect(
     columns: pd.DataFrame, game: pd.Series, score: pd.Series, notes: list[str]
 ) -> str | None:
     """The column that plainly splits games into sides, if there is one."""

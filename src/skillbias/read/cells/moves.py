@@ -11,60 +11,69 @@ from scipy import sparse
 from skillbias import limits
 from skillbias.errors import InputError
 from skillbias.progress import bar
-from skillbias.read.cells.names import as_text, distinct, merge_spellings
+from skillbias.read.cells.names import BLANK, UNKNOWN, as_text, distinct, merge_spellings
 from skillbias.read.cells.results import NO, YES
 from skillbias.read.sheet import bad_cell
-from skillbias.words import fold, some
+from skillbias.words import count, fold, some
 
 CHUNK = 100_000  # rows split at a time, which bounds the memory that their pieces take
 NOT_IDS = "Does the column hold ids or free text? A move column names what players chose."
 
 
 def read_moves(
-    column: pd.Series, separator: str | None, notes: list[str]
+    column: pd.Series, separator: str | None, notes: list[str], merge: bool
 ) -> tuple[list[str], sparse.csr_array]:
     """The moves in a column, and rows x moves."""
-    column = joined(column)
-    if column.head(1000).nunique() <= len(YES | NO):
+    if column.head(1000).nunique() <= len(YES | NO | BLANK):
         codes, text = distinct(column)
         words = text.map(fold) if len(text) <= 100 else text
+        if words.isin(UNKNOWN | {""}).all():
+            notes.append(f"The column {column.name!r} is empty, so it gives no move.")
+            return [], sparse.csr_array((len(column), 0), dtype=np.int8)
         # One-letter names such as T, F and N are moves unless they form a yes/no pair.
         letters = set(words) & set("tfynx")
         is_pair = any(letters <= set(pair) for pair in ("tf", "yn", "x"))
-        if words.isin(YES | NO | {"", "-"}).all() and is_pair:
+        if words.isin(YES | NO | BLANK - {"none"}).all() and is_pair:
+            unknown = words.isin(BLANK - {"", "-"})
+            notes += _unknown(column, text[unknown], np.bincount(codes)[unknown].sum())
             made = words.isin(YES).to_numpy()[codes]
             return [str(column.name)], sparse.csr_array(made[:, None], dtype=np.int8)
     cells = column.fillna("") if isinstance(column.dtype, pd.StringDtype) else as_text(column)
-    spellings, made = _split(cells, separator or separator_in(cells, notes))
-    uses = np.array(sum(np.bincount(part.indices, minlength=len(spellings)) for part in made))
-    names = merge_spellings(spellings, uses, "move", notes)
-    moves = sorted(set(names) - {""}, key=fold)
+    spellings, parts = _split(cells, separator or separator_in(cells, notes))
+    uses = np.array(sum(np.bincount(part.indices, minlength=len(spellings)) for part in parts))
+    unknown = spellings.map(fold).isin(UNKNOWN)
+    notes += _unknown(column, spellings[unknown], uses[unknown].sum())
+    known = spellings.mask(unknown, "")
+    names = merge_spellings(known, uses, "move", notes) if merge else known
+    moves = sorted(set(names) - {""}, key=lambda name: (fold(name), name))
     if len(moves) >= 20 and uses.sum() == len(cells) and len(moves) > 0.9 * (cells != "").sum():
         raise InputError(f"Nearly every cell in {column.name!r} is different. {NOT_IDS}")
     place = pd.Index(moves).get_indexer(names).astype(np.int32)
     named = np.flatnonzero(place >= 0).astype(np.int32)
-    merge = sparse.csr_array(
+    merging = sparse.csr_array(
         (np.ones(len(named), bool), (named, place[named])), (len(names), len(moves))
     )
-    return moves, sparse.vstack([part @ merge[: part.shape[1]] for part in made], dtype=np.int8)
+    return moves, sparse.vstack([part @ merging[: part.shape[1]] for part in parts], dtype=np.int8)
 
 
-def joined(column: pd.Series) -> pd.Series:
-    """Parquet files and DataFrames may hold a list in a cell. Write it with | between."""
-    if column.dtype != object:
-        return column
-    several = (list, tuple, set, np.ndarray)
-    return column.map(lambda cell: "|".join(map(str, cell)) if isinstance(cell, several) else cell)
+def _unknown(column: pd.Series, spellings: pd.Series, uses: int) -> list[str]:
+    if not uses:
+        return []
+    return [
+        f"In {column.name!r}, read {some(spellings)} as unknown ({count(uses, 'time')}). "
+        "Like a blank, it counts as making no move."
+    ]
 
 
 def _split(cells: pd.Series, separator: str) -> tuple[pd.Series, list[sparse.csr_array]]:
     """Every spelling, and for each chunk of rows a matrix over the spellings seen so far."""
     numbers: dict[str, int] = {}
-    parts = []
+    parts: list[sparse.csr_array] = []
     starts = range(0, len(cells), CHUNK)
     for start in bar(starts, f"Reading {cells.name}", len(starts)):
         chunk = pa.chunked_array(pa.array(cells.iloc[start : start + CHUNK])).combine_chunks()
         lists = compute.split_pattern(chunk, separator)
+        limits.check("moves made", sum(part.nnz for part in parts) + len(lists.values))
         pieces = compute.utf8_trim_whitespace(lists.flatten()).dictionary_encode()
         known = [numbers.setdefault(name, len(numbers)) for name in pieces.dictionary.to_pylist()]
         limits.check("different moves", len(numbers) - ("" in numbers), NOT_IDS)

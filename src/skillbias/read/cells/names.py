@@ -7,6 +7,7 @@ from skillbias.words import fold, some
 
 UNKNOWN = {"-", "–", "—", "?", "??", "???", "n/a", "#n/a"}  # which are nobody's name
 BLANK = UNKNOWN | {"", "na", "nan", "null", "none"}  # where a number or a date is expected
+TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "average", "avg", "mean"}
 
 
 def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
@@ -26,11 +27,18 @@ def as_text(column: pd.Series) -> pd.Series:
     return text.take(codes).set_axis(column.index).rename(column.name)
 
 
+def is_among(column: pd.Series, words: set[str]) -> pd.Series:
+    codes, text = distinct(column)
+    return text.str.lower().str.rstrip(": ").isin(words).take(codes).set_axis(column.index)
+
+
 def merge_spellings(
     spellings: pd.Series, uses: np.ndarray, kind: str, notes: list[str]
 ) -> pd.Series:
     """For each spelling, the commonest that is the same name: see `fold`, and a final full stop."""
-    key = spellings.map(fold).str.replace(r"(\w)\.$", r"\1", regex=True)
+    # In chess, bxc3 is a pawn's move and Bxc3 a bishop's.
+    key = spellings.str.replace(r"\bB(x[ac][1-8])", r"bishop \1", regex=True).map(fold)
+    key = key.str.replace(r"(\w)\.$", r"\1", regex=True)
     table = pd.DataFrame({"text": spellings, "key": key, "uses": uses})
     totals = table.groupby(["key", "text"], as_index=False)["uses"].sum()
     ranked = totals.sort_values(["uses", "text"], ascending=[False, True])
@@ -38,12 +46,15 @@ def merge_spellings(
     merged = ranked[ranked.duplicated("key")]
     if len(merged):
         into = usual[merged["key"].unique()]
-        notes.append(f"Merged spellings of one {kind}: {some(merged['text'])} into {some(into)}.")
+        notes.append(
+            f"Merged spellings of one {kind}: {some(merged['text'])} into {some(into)}. "
+            "To keep them apart, add --no-merge."
+        )
     return table["key"].map(usual)
 
 
-def as_names(column: pd.Series, kind: str, notes: list[str]) -> pd.Series:
+def as_names(column: pd.Series, kind: str, notes: list[str], merge: bool = True) -> pd.Series:
     """The column as categories, spellings merged. A blank cell is ''."""
     codes, text = distinct(column)
-    names = merge_spellings(text, np.bincount(codes), kind, notes).astype("category")
-    return names.take(codes).set_axis(column.index).rename(column.name)
+    names = merge_spellings(text, np.bincount(codes), kind, notes) if merge else text
+    return names.astype("category").take(codes).set_axis(column.index).rename(column.name)

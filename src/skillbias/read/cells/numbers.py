@@ -36,9 +36,9 @@ def standard(text: pd.Series, name: object, notes: list[str]) -> pd.Series:
 
 def quantities(column: pd.Series, notes: list[str]) -> pd.Series | None:
     """The column as numbers, if every cell is a number or a blank."""
-    codes, text = distinct(column)
-    if not all(re.search(r"[\d½]", cell) or fold(cell) in BLANK for cell in text.head(100)):
+    if not all(re.search(r"[\d½]", c) or fold(c) in BLANK for c in distinct(column.head(100))[1]):
         return None
+    codes, text = distinct(column)
     said: list[str] = []
     numbers = pd.to_numeric(standard(text, column.name, said), errors="coerce")
     if not numbers.count() or not all(fold(cell) in BLANK for cell in text[numbers.isna()]):

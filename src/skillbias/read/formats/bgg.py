@@ -6,26 +6,28 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
+from skillbias import limits
 from skillbias.errors import InputError
 from skillbias.read.formats import plays
-from skillbias.read.sheet import Sheet
+from skillbias.read.sheet import Request, Sheet
 from skillbias.words import count, fold
 
 NAMELESS = {"", "anonymous", "anonymous player", "guest"}
 
 
-def read(pages: dict[Path, bytes], title: str | None) -> Sheet:
+def read(pages: dict[Path, bytes], request: Request) -> Sheet:
+    limits.check("bytes of JSON, XML or text that is not UTF-8", sum(map(len, pages.values())))
     logged = [play for path, data in pages.items() for play in _plays(path, data)]
     titles = plays.tell_apart({item.get("objectid"): item.get("name", "") for _, item in logged})
-    title = plays.pick_title([titles[item.get("objectid")] for _, item in logged], title)
-    chosen = [play for play, item in logged if titles[item.get("objectid")] == title]
+    wanted, notes = plays.pick_titles([titles[item.get("objectid")] for _, item in logged], request)
+    chosen = {play: t for play, item in logged if (t := titles[item.get("objectid")]) in wanted}
     # Members are known by account. Guests all share the id 0, so they are known by name.
     seats = [seat for play in chosen for seat in play.iter("player")]
     names = plays.tell_apart(
         {_who(seat): seat.get("username") or seat.get("name", "") for seat in seats}
     )
     rows, skipped, seen = [], Counter[str](), set()
-    for play in chosen:
+    for play, title in chosen.items():
         game = play.get("id", "")
         why = "listed twice" if game in seen else _unusable(play)
         seen.add(game)
@@ -42,13 +44,15 @@ def read(pages: dict[Path, bytes], title: str | None) -> Sheet:
                     "won": seat.get("win") == "1",
                     "score": seat.get("score", "").strip(),
                     "place": None,
+                    "highest_wins": None,
+                    "title": title,
                     "team": "",
                     "color": seat.get("color", "").replace("／", "|"),
                     "startposition": seat.get("startposition", ""),
                     "new": seat.get("new") == "1",
                 }
             )
-    sheet = plays.to_sheet(rows, skipped, highest_wins=None)
+    sheet = plays.to_sheet(rows, skipped, notes)
     sheet.separator = None  # people type what they like into `color`
     if several := sum(play.get("quantity", "1") not in ("0", "1") for play in chosen):
         sheet.notes.append(f"Counted {count(several, 'play')} with a quantity above 1 only once.")
@@ -64,9 +68,11 @@ def _plays(path: Path, data: bytes) -> list[tuple[Element, Element]]:
             f"{path} declares XML entities, which a page of plays never does."
         ) from None
     except (ParseError, ValueError, LookupError) as error:
-        raise InputError(f"{path} is not well-formed XML: {error}.") from None
+        raise InputError(f"{path} is not well-formed XML: {error}. Save the page again.") from None
     if root.tag != "plays":
-        raise InputError(f"{path} is not a page of BoardGameGeek plays: its root is <{root.tag}>.")
+        raise InputError(
+            f"{path} is not a page of BoardGameGeek plays: it starts with {root.tag!r}."
+        )
     return [(play, item) for play in root.iter("play") for item in play.findall("item")[:1]]
 
 
@@ -80,4 +86,6 @@ def _unusable(play: Element) -> str | None:
         return "marked as incomplete"
     if play.get("nowinstats") == "1":
         return "marked as not for win statistics"
+    if play.find(".//player") is None:
+        return "for which no players were recorded"
     return None if any(s.get("win") == "1" for s in play.iter("player")) else "with no winner"

@@ -1,4 +1,4 @@
-"""The JSON export of the BG Stats app."""
+"""The JSON export of the BG Stats app, whose layout is inferred from real exports."""
 
 import json
 from collections import Counter
@@ -7,73 +7,95 @@ from typing import Any
 from skillbias.errors import InputError
 from skillbias.read.cells.numbers import total_or_nan
 from skillbias.read.formats import plays
-from skillbias.read.sheet import Sheet
+from skillbias.read.sheet import Request, Sheet
+from skillbias.words import count
+
+# A play's `scoringSetting` overrides its game's.
+HIGHEST_WINS, LOWEST_WINS, COOPERATIVE = 1, 2, (4, 5, 6)
 
 
-def read(text: str, title: str | None) -> Sheet:
+def read(export: dict[str, Any], request: Request) -> Sheet:
     try:
-        return _read(json.loads(text), title)
-    except json.JSONDecodeError as error:
-        raise InputError(f"The JSON breaks at line {error.lineno}: {error.msg}.") from None
-    except (KeyError, TypeError, AttributeError, RecursionError) as error:
+        return _read(export, request)
+    except (KeyError, TypeError, AttributeError, json.JSONDecodeError) as error:
         lacks = f" (it lacks {error})" if isinstance(error, KeyError) else ""
         raise InputError(
-            f"The file is not a BG Stats export of games, players and plays{lacks}."
+            f"The file is not a BG Stats export of games, players and plays{lacks}. Export anew."
         ) from None
 
 
-def _read(export: dict[str, Any], title: str | None) -> Sheet:
+def _read(export: dict[str, Any], request: Request) -> Sheet:
     games = {game["id"]: game for game in export["games"]}
     titles = plays.tell_apart({key: game["name"] for key, game in games.items()})
     names = plays.tell_apart({p["id"]: p["name"] for p in export["players"]})
     anonymous = {p["id"] for p in export["players"] if p.get("isAnonymous")}
-    title = plays.pick_title([titles[play["gameRefId"]] for play in export["plays"]], title)
-    key = next(key for key in games if titles[key] == title)
-    rows, skipped, seen = [], Counter[str](), set()
+    chosen, notes = plays.pick_titles(
+        [titles[play["gameRefId"]] for play in export["plays"]], request
+    )
+    rows, skipped, seen, bots = [], Counter[str](), set(), 0
     for play in export["plays"]:
-        if play["gameRefId"] != key:
+        game, title = games[play["gameRefId"]], titles[play["gameRefId"]]
+        if title not in chosen:
             continue
-        why = "listed twice" if play["uuid"] in seen else _unusable(play, games[key])
+        everyone = play.get("playerScores") or []
+        seats = [
+            seat for seat in everyone if not json.loads(seat.get("metaData") or "{}").get("isNpc")
+        ]
+        has_teams = play.get("usesTeams", game.get("usesTeams"))
+        why = "listed twice" if play["uuid"] in seen else _unusable(play, game, seats, has_teams)
         seen.add(play["uuid"])
         if why:
             skipped[why] += 1
             continue
-        for number, seat in enumerate(play["playerScores"], 1):
+        bots += len(everyone) - len(seats)
+        expansions = [
+            titles.get(used.get("gameRefId"), "?") for used in play.get("expansionPlays") or []
+        ]
+        settings = {HIGHEST_WINS: True, LOWEST_WINS: False}
+        for number, seat in enumerate(seats, 1):
             who = seat["playerRefId"]
             rows.append(
                 {
                     "game": str(play["uuid"]),
-                    "date": play.get("playDate"),
+                    "date": _text(play, "playDate"),
+                    "title": title,
                     # The anonymous player is many people, so each appearance is someone new.
                     "player": f"Anonymous {number} in {play['uuid']}"
                     if who in anonymous
                     else names[who],
+                    "team": _text(seat, "team") if has_teams else "",
                     "won": bool(seat.get("winner")),
-                    "score": "" if seat.get("score") is None else str(seat["score"]).strip(),
-                    "place": total_or_nan(str(seat.get("rank"))) or None,
-                    "role": (seat.get("role") or "").replace("／", "|"),
-                    "seat": seat.get("seatOrder") or "",
+                    "score": _text(seat, "score"),
+                    "highest_wins": settings.get(
+                        play.get("scoringSetting"), bool(game.get("highestWins", True))
+                    ),
+                    "place": total_or_nan(_text(seat, "rank")) or None,
+                    "role": "|".join(filter(None, [_text(seat, "role"), _text(seat, "teamRole")])),
+                    "seat": _text(seat, "startPosition") or str(seat.get("seatOrder") or ""),
                     "start_player": bool(seat.get("startPlayer")),
                     "new_player": bool(seat.get("newPlayer")),
-                    "team": _team(seat)
-                    if play.get("usesTeams", games[key].get("usesTeams"))
-                    else "",
-                    "board": play.get("board") or "",
+                    "board": _text(play, "board"),
+                    "expansions": "|".join(sorted(expansions)),
                 }
             )
-    return plays.to_sheet(rows, skipped, bool(games[key].get("highestWins", True)))
+    if bots:
+        notes.append(f"Left out {count(bots, 'seat')} marked as no player's.")
+    return plays.to_sheet(rows, skipped, notes)
 
 
-def _team(seat: dict[str, Any]) -> str:
-    return "" if seat.get("team") is None else str(seat["team"])
+def _text(record: dict[str, Any], key: str) -> str:
+    """The app writes ／ between the parts of a list."""
+    return "" if record.get(key) is None else str(record[key]).strip().replace("／", "|")
 
 
-def _unusable(play: dict[str, Any], game: dict[str, Any]) -> str | None:
-    seats = play.get("playerScores") or []
+def _unusable(
+    play: dict[str, Any], game: dict[str, Any], seats: list[Any], has_teams: bool
+) -> str | None:
+    setting = play.get("scoringSetting")
     if play.get("ignored"):
         return "marked as ignored"
-    if game.get("cooperative"):
+    if setting in COOPERATIVE or (not setting and game.get("cooperative")):
         return "of a cooperative game, in which nobody beats anybody"
-    if play.get("usesTeams", game.get("usesTeams")) and not any(map(_team, seats)):
+    if has_teams and not any(_text(seat, "team") for seat in seats):
         return "between teams whose members were not recorded"
     return None if any(seat.get("winner") for seat in seats) else "with no winner"

@@ -8,19 +8,25 @@ import pandas as pd
 
 from skillbias.errors import InputError, find
 from skillbias.read.cells import numbers
-from skillbias.read.sheet import Sheet
-from skillbias.words import count
+from skillbias.read.sheet import Request, Sheet
+from skillbias.words import count, fold, some
 
 
-def pick_title(titles: list[str], title: str | None) -> str:
-    """One of the titles, given one entry for each play."""
-    plays = Counter(titles)
+def pick_titles(titles: list[str], request: Request) -> tuple[set[str], list[str]]:
+    """The titles to read, given one entry for each play, and notes on the choice."""
+    plays = dict(Counter(titles).most_common())
     if not plays:
-        raise InputError("The file holds no plays.")
-    if title is None and len(plays) > 1:
-        listed = "".join(f"\n  {name} ({count(n, 'play')})" for name, n in plays.most_common())
+        raise InputError("The file holds no plays. Log some, and export it again.")
+    if request.titles and list(map(fold, request.titles)) != ["all"]:
+        return {find(title, plays, "title") for title in request.titles}, []
+    if request.titles or len(plays) == 1:
+        return set(plays), []
+    if request.has_moves:
+        listed = "".join(
+            f"\n  {repr(name)[1:-1]} ({count(n, 'play')})" for name, n in plays.items()
+        )
         raise InputError(f"The file holds several games. Pick one with --title:{listed}")
-    return titles[0] if title is None else find(title, [n for n, _ in plays.most_common()], "title")
+    return set(plays), [f"Read all {len(plays):,} titles: {some(plays)}. Pick some with --title."]
 
 
 def tell_apart(names: dict[Any, str]) -> dict[Any, str]:
@@ -32,16 +38,18 @@ def tell_apart(names: dict[Any, str]) -> dict[Any, str]:
     }
 
 
-def to_sheet(rows: list[dict[str, Any]], skipped: Counter[str], highest_wins: bool | None) -> Sheet:
-    """Rows hold game, player, team, won, score, and `place` where the log has one.
+def to_sheet(rows: list[dict[str, Any]], skipped: Counter[str], notes: list[str]) -> Sheet:
+    """Rows hold game, title, player, team, won, score, place and highest_wins.
 
     `rank` puts the marked winners first. The others follow by place or else by score, if every
-    player in the play has one. With `highest_wins` unknown, the winners' scores tell.
+    player in the play has one. Where `highest_wins` is None, the winners' scores tell.
     """
-    notes = [f"Set aside {count(n, 'play')} {why}." for why, n in sorted(skipped.items())]
+    notes += [f"Set aside {count(n, 'play')} {why}." for why, n in sorted(skipped.items())]
     if not rows:
-        raise InputError(" ".join(["No play of this title can be used.", *notes]))
-    frame = pd.DataFrame(rows, index=[f"of play {row['game']}" for row in rows])
+        raise InputError(
+            " ".join(["No play of this title can be used.", *notes, "Try another --title."])
+        )
+    frame = pd.DataFrame(rows, index=[f"of play {row['game']!r}" for row in rows])
     game = frame["game"].to_numpy()
     points = frame["score"].map(numbers.total_or_nan).astype(float)
     unread = frame["score"][points.isna() & frame["score"].ne("")]
@@ -50,19 +58,20 @@ def to_sheet(rows: list[dict[str, Any]], skipped: Counter[str], highest_wins: bo
             f"Ignored {count(len(unread), 'score')} that cannot be read, such as "
             f"{unread.iloc[0]!r} in a row {unread.index[0]}. The marked winners decide those plays."
         )
-    if highest_wins is None:
-        above = np.sign(points - points.groupby(game).transform("mean"))
-        highest_wins = bool(above[frame["won"]].sum() >= 0)
+    above = np.sign(points - points.groupby(game).transform("mean")).where(frame["won"], 0)
+    usually_highest = above.groupby(frame["title"].to_numpy()).transform("sum") >= 0
+    stated = frame.pop("highest_wins")
+    highest_wins = np.where(stated.isna(), usually_highest, stated).astype(bool)
     # A team's win, score or place may be written for only one of its members.
     alone = np.where(frame["team"] == "", np.arange(len(frame)), -1)
     side = [game, frame["team"].to_numpy(), alone]
     frame["won"] = frame["won"].groupby(side).transform("any")
     order = pd.Series(0.0, frame.index)
-    for own in (-points if highest_wins else points, frame.pop("place").astype(float)):
+    for own in (points.mask(highest_wins, -points), frame.pop("place").astype(float)):
         key = own.groupby(side).transform("min")
         order = order.mask(key.notna().groupby(game).transform("all"), key)
     behind = order.groupby(game).rank().mask(frame["won"], 0)
     frame["rank"] = behind.groupby(game).rank(method="min")
     if (frame["team"] == "").all():
         del frame["team"]
-    return Sheet(frame, notes, result="rank", separator="|")
+    return Sheet(frame, notes, result="rank", separator="|", is_log=True)
