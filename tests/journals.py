@@ -102,6 +102,8 @@ class Site:
                 for id in ids
             )
             return f'deconnexion<table class="tableau2"><tr>{"<td>Id</td>" * 12}</tr>{rows}</table>'
+        if self.games[query["pl"]] is None:
+            return "deconnexion<table><tr><td>No entries found.</td></tr></table>"
         entries = as_rows(self.games[query["pl"]])
         near = [n for n in (number - 1, number + 1) if 0 < n <= (len(entries) + 9) // 10]
         links = "".join(f'<a class="numPageLien" href="index.php?pg={n}">{n}</a>' for n in near)

@@ -40,7 +40,7 @@ def whole(site, tmp_path):
     """How many files were saved. Each must be a whole journal."""
 
     def check():
-        files = list((tmp_path / "j").iterdir())
+        files = list((tmp_path / "j").glob("*.csv*"))
         for file in files:
             assert parse(file) == parse(write(tmp_path / "expected.csv", site.games[file.stem]))
         return len(files)
@@ -103,6 +103,22 @@ def test_it_retries_errors_time_outs_and_cut_pages(site, fetch, whole, monkeypat
 def test_a_missing_journal_is_skipped(site, fetch, whole):
     site.faults[3] = lambda: {"status": 404}
     assert "Skipped game 900" in fetch()[2] and whole() == 6
+
+
+def test_games_without_a_journal_are_counted_and_remembered(site, fetch, whole):
+    site.games |= dict.fromkeys(["899", "897"])
+    code, _, err = fetch()
+    assert (code, whole()) == (0, 5) and "Skipped 2 games with no journal" in err
+    site.requests.clear()
+    assert fetch()[0] == 0 and not any("pl" in request for request in site.requests)
+
+
+def test_a_long_run_of_games_without_a_journal_stops_it(site, fetch, whole, monkeypatch):
+    monkeypatch.setattr(collector, "MOST_WITHOUT", 3)
+    site.games |= dict.fromkeys(["900", "898", "897", "896"])
+    code, _, err = fetch()
+    assert (code, whole()) == (2, 1) and "3 games in a row with no journal, having saved 1" in err
+    assert (fetch()[0], whole()) == (0, 3)
 
 
 def test_pace_back_off_and_retry_after(site, fetch, monkeypatch):

@@ -14,6 +14,7 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 
+from skillbias import words
 from skillbias.errors import InputError, warn
 from skillbias.progress import bar
 from skillbias.tta import pages
@@ -25,6 +26,8 @@ TIMEOUT = 30.0
 TRIES = 5
 LONGEST_WAIT = 900  # asked to wait more seconds than this, we stop instead
 MOST_PAGES = 50  # in a journal; real ones have about 8
+MOST_WITHOUT = 200  # games in a row without a journal, after which we stop
+WITHOUT = "no-journal.txt"  # their ids, so that they are not asked for again
 RESUME = "Journals saved so far are whole: run the same command again to resume."
 
 Found = TypeVar("Found")
@@ -46,22 +49,35 @@ def fetch(folder: Path, games: int, address: str = ADDRESS) -> int:
     wanted = games - sum(1 for _ in folder.glob("*.csv"))
     if wanted <= 0:
         return 0
-    site, saved = _Site(address), 0
+    without = folder / WITHOUT
+    known = set(without.read_text(errors="replace").split()) if without.exists() else set()
+    site, saved, skipped, in_a_row = _Site(address), 0, 0, 0
     with site.session, bar(None, "Journals", wanted, at_once=True) as progress:
         site.log_in(*_credentials())
         for game in site.finished_games():
             path = folder / f"{game}.csv"
-            if path.exists():
+            if path.exists() or game in known:
                 continue
             try:
                 _save(site.journal(game), path)
             except _Missing as error:
                 warn([f"Skipped game {game}: {error}"])
-                continue
-            saved += 1
-            progress.update()
-            if saved == wanted:
+            except pages.NoJournal:
+                with without.open("a") as file:
+                    print(game, file=file)
+                skipped, in_a_row = skipped + 1, in_a_row + 1
+            else:
+                saved, in_a_row = saved + 1, 0
+                progress.update()
+            if saved == wanted or in_a_row == MOST_WITHOUT:
                 break
+    if skipped:
+        warn([f"Skipped {words.count(skipped, 'game')} with no journal, listed in {without}."])
+    if in_a_row == MOST_WITHOUT:
+        raise InputError(
+            f"Stopped after {in_a_row} games in a row with no journal, having saved {saved:,}. "
+            "The site seems to keep only recent ones. To look further, run the same command again."
+        )
     return saved
 
 
