@@ -48,7 +48,7 @@ test: lint ## lint, then pytest, then strict nbval
 lab: $(READY) ## open the notebooks in JupyterLab
 	$(PY) -m jupyterlab notebooks
 
-data: $(READY) ## download the public games of Race for the Galaxy and Through the Ages
+data: $(READY) ## download the public games that notebooks 8, 10 and 11 study
 	@$(PY) tools/download.py $(if $(MIRROR),--host "$(MIRROR)")
 
 # Only what was typed on the command line, quoted so that the shell leaves it as it is.

@@ -5,6 +5,7 @@ import pandas as pd
 import skillbias as sb
 from skillbias.notebook import data_folder
 from skillbias.read.rftg import server_table
+from skillbias.read.yomi import history_table
 
 LANES = ["Top", "Jungle", "Middle", "ADC", "Support"]
 
@@ -33,3 +34,7 @@ def league_of_legends(moves="champion"):
         for lane in LANES
     )
     return sb.read_games(seats, moves=moves, team="side", order="time")
+
+
+def yomi():
+    return sb.read_games(history_table(data_folder() / "yomi"), moves="character")

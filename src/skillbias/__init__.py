@@ -18,8 +18,10 @@ if TYPE_CHECKING:
     from skillbias.groups import values_by as values_by
     from skillbias.matchups import matchup_values as matchup_values
     from skillbias.players import player_skills as player_skills
+    from skillbias.plots import plot_matchups as plot_matchups
     from skillbias.plots import plot_values as plot_values
     from skillbias.read import read_games as read_games
+    from skillbias.report import write_report as write_report
     from skillbias.values import move_values as move_values
 
 _HOMES = {
@@ -33,9 +35,11 @@ _HOMES = {
     "move_values": "values",
     "placebo_check": "checks",
     "player_skills": "players",
+    "plot_matchups": "plots",
     "plot_values": "plots",
     "read_games": "read",
     "values_by": "groups",
+    "write_report": "report",
 }
 __all__ = list(_HOMES)
 

@@ -1,47 +1,42 @@
 """The `skillbias` command. Everything heavy is imported where it is used, to keep --help quick."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from skillbias.errors import InputError, SkillBiasWarning
+import skillbias as sb
+from skillbias import options
+from skillbias.errors import InputError, SkillBiasWarning, warn
+from skillbias.options import FITTING, ONLY, OUTPUT, Option
+from skillbias.words import printable
+from skillbias.writing import check_place, write_out, write_whole
 
-READING = [
-    "moves",
-    "score",
-    "rank",
-    "won",
-    "game",
-    "player",
-    "order",
-    "where",
-    "separator",
-    "date_order",
-    "title",
-    "sheet",
-]
-FITTING = ["controls", "fixed_skill", "min_games", "win_chances"]
+Arguments = argparse.Namespace
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
     with warnings.catch_warnings():
         warnings.simplefilter("always", SkillBiasWarning)
-        warnings.showwarning = lambda message, *_: print(f"Note: {message}", file=sys.stderr)
+        warnings.showwarning = lambda message, *_: _tell(f"Note: {message}")
         try:
             arguments.run(arguments)
-            sys.stdout.flush()
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except (InputError, OSError) as error:
-            print(f"skillbias: {error}", file=sys.stderr)
+            _tell(f"skillbias: {error}")
             return 2
+        except MemoryError:
+            _tell("skillbias: out of memory. Ask for less, with --only or --where.")
+            return 1
         except KeyboardInterrupt:
-            print("skillbias: stopped.", file=sys.stderr)
+            _tell("skillbias: stopped.")
             return 130
     return 0
 
@@ -51,129 +46,158 @@ def parser() -> argparse.ArgumentParser:
         prog="skillbias", description="What a move is worth, once its players' skill is removed."
     )
     commands = top.add_subparsers(required=True, metavar="COMMAND")
-    values = commands.add_parser("values", help="value the moves in a file of games")
-    values.set_defaults(run=_values)
-    _add_game_arguments(values)
-    add = values.add_argument_group("output").add_argument
-    add(
-        "--format",
-        choices=["table", "csv", "json"],
-        default="table",
-        help="a table in points, or fractions",
-    )
-    add("--plot", metavar="FILE", type=Path, help="also draw the values: .png, .svg or .pdf")
 
-    tta = commands.add_parser("tta", help="Through the Ages journals from boardgaming-online")
+    def command(name: str, help: str, own: list[Option], table: Callable | None = None) -> Any:
+        added = commands.add_parser(name, help=help, description=help)
+        added.set_defaults(run=_answer, table=table)
+        added.add_argument(
+            "file", metavar="FILE", nargs="+", help="a spreadsheet, or a log of plays"
+        )
+        groups = {"reading": options.READING, "estimating": own, "output": OUTPUT if table else []}
+        for title, members in groups.items():
+            group = added.add_argument_group(title)
+            for option in members:
+                group.add_argument(
+                    option.flag, dest=option.name, help=option.help, **option.settings
+                )
+        return added
+
+    comparing = [options.WIN_CHANCES, ONLY, options.AGAINST, options.BY]
+    command("values", "what is each move worth?", [*FITTING, *comparing], _values)
+    command(
+        "matchups", "how does each choice fare against each other?", [*FITTING, ONLY], _matchups
+    )
+    command("combos", "which moves are better together?", [*FITTING, ONLY], _combos)
+    command("players", "who is strongest?", [options.MIN_GAMES], _players)
+    report = command("report", "all of this on one web page", options.REPORT)
+    report.add_argument("--out", metavar="FILE", default="report.html", help="(report.html)")
+    report.set_defaults(run=_report)
+    _add_journal_steps(commands.add_parser("tta", help="Through the Ages journals"))
+    return top
+
+
+def _add_journal_steps(tta: argparse.ArgumentParser) -> None:
     steps = tta.add_subparsers(required=True, metavar="STEP")
     fetch = steps.add_parser(
         "fetch",
-        help="save finished games' journals in a folder",
+        help="save finished games' journals from boardgaming-online in a folder",
         epilog="Asks you to log in, unless BGO_USER and BGO_PASSWORD are set. Run again to resume.",
     )
     fetch.set_defaults(run=_fetch)
     fetch.add_argument("folder", metavar="DIR", type=Path)
-    fetch.add_argument(
-        "--games", metavar="N", type=int, default=100, help="stop when DIR holds N (100)"
-    )
+    fetch.add_argument("--games", metavar="N", type=int, default=100, help="stop at N in DIR (100)")
     fetch.add_argument("--site", metavar="URL", help="the site's address, should it move")
     table = steps.add_parser("table", help="print journals as the CSV that `values` reads")
-    table.set_defaults(run=_table)
+    table.set_defaults(run=_journal_table)
     table.add_argument("folder", metavar="DIR", type=Path)
     table.add_argument("--edition", type=int, choices=[2015, 2006], default=2015, help="(2015)")
-    return top
 
 
-def _add_game_arguments(command: argparse.ArgumentParser) -> None:
-    """How to read the games and value their moves."""
-    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
-    command.add_argument("file", metavar="FILE", nargs="+", help="a spreadsheet, or a log of plays")
-    add = command.add_argument_group("columns").add_argument
-    add(
-        "--moves",
-        **several,
-        metavar="COL",
-        help="what each player chose; leave out to see which could serve",
-    )
-    add("--score", metavar="COL", help="the result, where higher wins")
-    add("--rank", metavar="COL", help="the result, where lower wins")
-    add("--won", metavar="COL", help="the result, as yes/no or win/loss/draw")
-    add("--game", metavar="COL", help="the game's id (game)")
-    add("--player", metavar="COL", help="the player's name (player)")
-    add(
-        "--control",
-        **several,
-        metavar="COL",
-        dest="controls",
-        help="something to allow for, such as the seat",
-    )
-    add("--order", metavar="COL", help="when each game was played, so that skill may drift (date)")
-    add = command.add_argument_group("reading").add_argument
-    add("--where", **several, metavar="COL=VALUE", help="keep only games with such a row")
-    add("--separator", metavar="MARK", help="what stands between several moves in a cell (|)")
-    add("--date-order", choices=["day-first", "month-first"], help="where dates cannot tell")
-    add("--title", help="the game to take from a BG Stats or BoardGameGeek file")
-    add("--sheet", help="the sheet to take from a workbook")
-    add = command.add_argument_group("estimating").add_argument
-    add(
-        "--fixed-skill",
-        action="store_true",
-        help="one skill for each player, though dates are known",
-    )
-    add("--min-games", metavar="N", type=int, default=10, help="fewest games for a number (10)")
-    add(
-        "--win-chances",
-        choices=["auto", "table", "trueskill"],
-        default="auto",
-        help="for the paper's formula",
-    )
+def _pick(arguments: Arguments, chosen: list[Option]) -> dict[str, Any]:
+    return {option.name: getattr(arguments, option.name) for option in chosen}
 
 
-def pick(arguments: argparse.Namespace, names: list[str]) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in names}
+def _values(games: "sb.Games", arguments: Arguments) -> Any:
+    from skillbias.values import analyse
+
+    if arguments.by and arguments.against:
+        raise InputError("Give --by or --against, not both. --where picks one group's games.")
+    if arguments.by:
+        return sb.values_by(games, arguments.by, **_pick(arguments, [*FITTING, ONLY]))
+    found = analyse(games, **_pick(arguments, [*options.REPORT, ONLY, options.AGAINST]))
+    warn(found.doubts)
+    if arguments.format != "table":
+        return found.in_full()[0]
+    # The screen spares players the caveats on Eq. 18, by leaving it out wherever it has any.
+    return found.table.assign(paper=found.table["paper"].where(found.paper_notes == ""))
 
 
-def _values(arguments: argparse.Namespace) -> None:
+def _matchups(games: "sb.Games", arguments: Arguments) -> Any:
+    # A further move column may be a control.
+    column = games.moves["group"].iloc[0] if arguments.controls and len(games.moves) else None
+    return sb.matchup_values(games, column, **_pick(arguments, [*FITTING, ONLY]))
+
+
+def _combos(games: "sb.Games", arguments: Arguments) -> Any:
+    return sb.combo_values(games, **_pick(arguments, [*FITTING, ONLY]))
+
+
+def _players(games: "sb.Games", arguments: Arguments) -> Any:
+    from skillbias.players import ranked
+
+    return ranked(sb.player_skills(games), arguments.min_games)
+
+
+def _answer(arguments: Arguments) -> None:
+    """Read, estimate, draw and print. The plot comes first, for a pipe may close early."""
     from skillbias import text
-    from skillbias.read import read_games
-    from skillbias.values import move_values
 
-    if arguments.plot and arguments.plot.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"--plot takes a .png, .svg or .pdf file, not {arguments.plot.name!r}.")
-    games = read_games(arguments.file, **pick(arguments, READING))
-    table = move_values(games, **pick(arguments, FITTING))
-    print(f"Read {games.summary}.", file=sys.stderr)
-    if arguments.format == "table":
-        _write(text.screen(table), for_screen=True)
-    elif arguments.format == "csv":
-        _write(text.to_csv(table))
-    else:
-        _write(table.to_json(orient="records", indent=1, double_precision=15) + "\n")
-    if arguments.plot:
-        import matplotlib
+    plot = arguments.plot and check_place(arguments.plot, [".png", ".svg", ".pdf"])
+    if arguments.top is not None and arguments.top < 0:
+        raise InputError("--top takes a number of rows, or 0 for all.")
+    games = sb.read_games(arguments.file, **_pick(arguments, options.READING))
+    table = arguments.table(games, arguments)
+    _tell(f"Read {games.summary}.")
+    against = getattr(arguments, "against", None)
+    if arguments.sort:
+        table = text.sorted_by(table, arguments.sort)
+    try:
+        if plot:
+            write_whole(plot, _drawn(table, plot.suffix[1:].lower(), against))
+    finally:  # a plot that fails must not cost the table
+        if arguments.format == "table":
+            _print(
+                text.screen(table, arguments.top, bool(arguments.sort), against), for_screen=True
+            )
+        elif arguments.format == "csv":
+            _print(text.to_csv(table[: arguments.top or None]))
+        else:
+            rows = table[: arguments.top or None]
+            _print(rows.to_json(orient="records", indent=1, double_precision=15) + "\n")
 
-        matplotlib.use("agg")
-        from skillbias.plots import plot_values
 
-        plot_values(table)
-        matplotlib.pyplot.savefig(arguments.plot, dpi=150)
+def _drawn(table: Any, format: str, against: str | None) -> bytes:
+    import_module("matplotlib").use("agg")
+    from skillbias.plots import plot_any
+
+    picture = io.BytesIO()
+    plot_any(table, against).figure.savefig(picture, format=format, dpi=150)  # type: ignore[union-attr]
+    return picture.getvalue()
 
 
-def _fetch(arguments: argparse.Namespace) -> None:
+def _report(arguments: Arguments) -> None:
+    out = check_place(arguments.out, [".html", ".htm"])
+    games = sb.read_games(arguments.file, **_pick(arguments, options.READING))
+    name = ", ".join(arguments.title or [Path(file).name for file in arguments.file[:3]])
+    sb.write_report(games, out, name=name, **_pick(arguments, options.REPORT))
+    _print(f"Open {out}\n", for_screen=True)
+
+
+def _fetch(arguments: Arguments) -> None:
     from skillbias.tta import site
 
     saved = site.fetch(arguments.folder, arguments.games, arguments.site or site.ADDRESS)
-    print(f"Saved {saved:,} new journals in {arguments.folder}.", file=sys.stderr)
+    _tell(f"Saved {saved:,} new journals in {arguments.folder}.")
 
 
-def _table(arguments: argparse.Namespace) -> None:
+def _journal_table(arguments: Arguments) -> None:
     from skillbias import text
     from skillbias.tta import read_journals
 
-    _write(text.to_csv(read_journals(arguments.folder, arguments.edition).table()))
+    _print(text.to_csv(read_journals(arguments.folder, arguments.edition).table()))
 
 
-def _write(output: str, for_screen: bool = False) -> None:
-    """Files are UTF-8 everywhere. A screen gets the nearest that it can show."""
-    sys.stdout.buffer.write(
-        output.encode(sys.stdout.encoding if for_screen else "utf-8", "replace")
-    )
+def _print(output: str, for_screen: bool = False) -> None:
+    """Files are UTF-8 everywhere. A screen gets codes for the letters that it cannot show."""
+    if for_screen or sys.stdout.isatty():
+        write_out(_tame(output).encode(sys.stdout.encoding, "backslashreplace"))
+    else:
+        write_out(output.encode("utf-8", "backslashreplace"))
+
+
+def _tell(message: str) -> None:
+    print(_tame(message), file=sys.stderr)
+
+
+def _tame(lines: str) -> str:
+    return "\n".join(map(printable, lines.split("\n")))

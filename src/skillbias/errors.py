@@ -7,9 +7,18 @@ from collections.abc import Iterable
 from skillbias.words import as_list, count, fold, some
 
 # Readers' copies of notebook 9 import `as_list` and `count` from here.
-__all__ = ["CHECK", "InputError", "SkillBiasWarning", "as_list", "count", "find", "warn"]
+__all__ = [
+    "CHECK",
+    "InputError",
+    "SeriousNote",
+    "SkillBiasWarning",
+    "as_list",
+    "count",
+    "find",
+    "warn",
+]
 
-CHECK = "Check this first: "  # starts a note that may overturn the whole result
+CHECK = "Check this first: "
 
 
 class InputError(ValueError):
@@ -18,6 +27,10 @@ class InputError(ValueError):
 
 class SkillBiasWarning(UserWarning):
     """Something was set aside or merged, or a result should be doubted."""
+
+
+class SeriousNote(str):
+    """A note that may overturn the whole result. Its text starts with CHECK."""
 
 
 def warn(messages: Iterable[str]) -> None:

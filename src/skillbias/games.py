@@ -140,12 +140,13 @@ def listed(made: sparse.sparray | np.ndarray, names: pd.Series) -> list[str]:
     return ["|".join(flat[a:b]) for a, b in zip(rows.indptr[:-1], rows.indptr[1:], strict=True)]
 
 
-def move_names(table: pd.DataFrame) -> pd.Series:
-    """Each move's name, with its group if another move has the same name."""
+def move_names(table: pd.DataFrame, always: bool = False) -> pd.Series:
+    """Each move's name, with its group if another move has the same name, or `always`."""
     names = table["move"].astype(str)
     if "group" not in table:
         return names
-    return names.mask(names.duplicated(keep=False), names + " (" + table["group"] + ")")
+    needs_group = (names.duplicated(keep=False) | always) & (names != table["group"])
+    return names.mask(needs_group, names + " (" + table["group"] + ")")
 
 
 def numbered_moves(moves: int, group: str = "move") -> pd.DataFrame:

@@ -91,6 +91,18 @@ def matchup_values(
     return _both_directions(table, names)
 
 
+def by_strength(table: pd.DataFrame) -> list[str]:
+    """The choices in a table of matchups, the strongest overall first."""
+    known = table.dropna(subset="expected")
+    names = pd.Index(known["move"].unique())
+    # Each `expected` is a difference of two strengths, so least squares gives them back exactly.
+    differences = (
+        pd.get_dummies(known["move"])[names] * 1.0 - pd.get_dummies(known["against"])[names]
+    )
+    strength = np.linalg.lstsq(differences, known["expected"], rcond=None)[0]
+    return list(names[np.argsort(-strength)])
+
+
 def _one_choice_each(games: Games, column: str | None) -> tuple[np.ndarray, sparse.csc_array]:
     """The column's moves, and sides x those moves."""
     groups = games.moves["group"].unique()

@@ -9,7 +9,20 @@ import pandas as pd
 
 from skillbias import progress, text
 from skillbias.errors import SkillBiasWarning
-from skillbias.plots import STYLE
+from skillbias.plots import (
+    LOOKS,
+    STYLE,
+    dot_plot,
+    headline,
+    name_points,
+    plot_halves,
+    plot_preferences,
+    plot_verdicts,
+)
+from skillbias.text import readable
+
+__all__ = ["LOOKS", "begin", "dot_plot", "downloaded", "headline", "name_points", "plot_halves"]
+__all__ += ["plot_preferences", "plot_verdicts", "readable", "save", "say", "show"]
 
 NOTHING_DOWNLOADED = "Run `make data`, or set SKILLBIAS_DATA to the folder that holds it."
 

@@ -50,3 +50,12 @@ def player_skills(games: Games) -> pd.DataFrame:
         np.clip(table["skill"] + end, -0.5, 0.5) for end in (-margin, margin)
     )
     return table.sort_values(["skill", "player"], ascending=[False, True], ignore_index=True)
+
+
+def ranked(skills: pd.DataFrame, min_games: int) -> pd.DataFrame:
+    """Those with enough games get a `rank` and come first. The others get a `note`."""
+    enough = skills["games"] >= min_games
+    rank = skills["skill"].round(9).where(enough).rank(method="min", ascending=False)
+    note = np.where(enough, "", f"not ranked, with under {min_games} games (--min-games)")
+    table = skills.assign(rank=rank.astype("Int64"), note=note)
+    return pd.concat([table[enough], table[~enough]], ignore_index=True)

@@ -8,11 +8,15 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
+from matplotlib.patches import Rectangle
 from matplotlib.transforms import Bbox
 
 from skillbias.errors import InputError
 from skillbias.games import move_names
-from skillbias.verdicts import MATTERS
+from skillbias.matchups import by_strength
+from skillbias.text import clearest, points
+from skillbias.words import printable
 
 STYLE = Path(__file__).with_name("skillbias.mplstyle")
 
@@ -33,7 +37,9 @@ VERDICTS = {
     "bad": ("#D55E00", "v"),
     "overrated": ("#E69F00", ">"),
     "underrated": ("#CC79A7", "<"),
+    "made when ahead": ("black", "*"),
 }
+SURE = 0.2  # a matchup whose interval is wider than this starts to fade
 NAMED = 14  # moves that a scatter plot names
 POINTS = "Percentage points of win chance"
 RELATIVE = "Each value is relative to what opponents chose instead."
@@ -42,21 +48,117 @@ RELATIVE = "Each value is relative to what opponents chose instead."
 def plot_values(table: pd.DataFrame, ax: Axes | None = None, *, most: int = 25) -> Axes:
     """Naive against corrected values from `move_values`, with 95% intervals.
 
-    Of a long table `most` moves are drawn: the clearest, then the most played. A `truth` column is
-    marked.
+    Parameters
+    ----------
+    table : DataFrame
+        From `move_values`. A `truth` column is marked.
+    ax : Axes, optional
+        Where to draw.
+    most : int
+        Of a long table this many moves are drawn: the clearest, then the most played.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> len(sb.plot_values(sb.move_values(club, quiet=True)).get_yticks())
+    5
     """
-    known = table.dropna(subset="value")
-    if known.empty:
-        raise InputError("No move has a value to plot. The table's notes say why.")
-    clearness = (known["value"].abs() / known["se"]).where(known["verdict"].isin(MATTERS))
-    clearest = clearness.rank(ascending=False, method="first") <= most // 2
-    shown = known.assign(first=clearest).nlargest(most, ["first", "games"])
-    shown = shown.sort_values("value", ascending=False, kind="stable")
-    footnote = RELATIVE
-    if len(shown) < len(known):
-        footnote += f" Of {len(known):,} moves, the clearest and the most played are shown."
+    return _before_and_after(table, ax, most, RELATIVE)
+
+
+def _before_and_after(table: pd.DataFrame, ax: Axes | None, most: int, footnote: str) -> Axes:
+    shown = clearest(_with_values(table), most)
+    if len(shown) < table["value"].count():
+        footnote += f" Of {table['value'].count():,}, the clearest and the most played are shown."
+    if "level" not in table:
+        shown = shown.sort_values("value", ascending=False, kind="stable")
     series = {name: LOOKS[name] for name in ("naive", "value")}
     return dot_plot(shown, series | _truth(table), ax, footnote)
+
+
+def plot_any(table: pd.DataFrame, against: str | None = None) -> Axes:
+    """The picture for whichever question `table` answers."""
+    if "against" in table:
+        return plot_matchups(table)
+    if "player" in table:
+        best = (
+            table.dropna(subset="rank")
+            .head(25)
+            .rename(columns={"player": "move", "skill": "value"})
+        )
+        series = {"value": LOOKS["value"] | {"label": "skill"}}
+        return dot_plot(_with_values(best), series, footnote="Against an average player.")
+    footnote = RELATIVE if against is None else f"Each value is relative to {against!r}."
+    if "partner" in table:
+        footnote = "Each value is what the two add together, beyond each one alone."
+    return _before_and_after(table, None, 25, footnote)
+
+
+def plot_matchups(
+    table: pd.DataFrame, ax: Axes | None = None, *, column: str = "value", most: int = 30
+) -> Axes:
+    """The matchup chart: a square grid, strongest first, with real counters framed.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `matchup_values`.
+    ax : Axes, optional
+        Where to draw.
+    column : {"value", "naive", "shrunk"}
+        What the cells show. A cell fades as its interval widens.
+    most : int
+        Of many choices, this many are drawn: the most played.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> sb.plot_matchups(sb.matchup_values(club)).get_yticklabels()[0].get_text()
+    'Nomads'
+    """
+    known = _with_values(table)
+    played = known.groupby("move")["games"].sum().nlargest(most).index
+    order = [name for name in by_strength(known) if name in played]
+    cells = known[known["move"].isin(order) & known["against"].isin(order)]
+    scale = Normalize(-0.25, 0.25)
+    with plt.style.context(STYLE):
+        if ax is None:
+            ax = plt.subplots(figsize=np.array([3.4, 3.4]) + 0.27 * max(len(order), 9))[1]
+        for cell in cells.itertuples():
+            x, y, shown = order.index(cell.against), order.index(cell.move), getattr(cell, column)
+            solid = float(np.clip(SURE / (cell.high - cell.low), 0.4, 1) ** 1.5)
+            colour = plt.get_cmap("RdBu")(0.1 + 0.8 * np.clip(scale(shown), 0, 1), solid)
+            ax.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fc=colour, ec="white", lw=0.5))
+            ink = "white" if abs(shown) > 0.18 and solid > 0.8 else str(0.55 * (1 - solid))
+            ax.text(x, y, points(shown, 0), ha="center", va="center", size=7.5, color=ink)
+            if cell.verdict != "unclear" and column != "naive":
+                ax.add_patch(
+                    Rectangle((x - 0.46, y - 0.46), 0.92, 0.92, fill=False, lw=1.7, zorder=3)
+                )
+        names = _labels(pd.DataFrame({"move": order}))
+        ax.set_xticks(
+            range(len(order)),
+            names,
+            rotation=60,
+            ha="left",
+            rotation_mode="anchor",
+            parse_math=False,
+        )
+        ax.set_yticks(range(len(order)), names, parse_math=False)
+        ax.set(xlim=(-0.5, len(order) - 0.5), ylim=(len(order) - 0.5, -0.5), frame_on=False)
+        ax.tick_params(length=0, labeltop=True, labelbottom=False)
+        ax.grid(False)
+        skill = "skill left in" if column == "naive" else "skill removed"
+        ax.set_xlabel(f"The row's chance of beating the column, less 50 (points; {skill})")
+        frames = "" if column == "naive" else " Frames mark real counters."
+        _footnote(ax, f"Blue favours the row. Faded cells have few games.{frames}")
+    return ax
 
 
 def plot_halves(table: pd.DataFrame) -> Axes:
@@ -172,19 +274,30 @@ def dot_plot(
 
 def headline(title: str) -> None:
     """A title over the whole of the current figure, clear of its legend."""
-    plt.suptitle(title, x=0.01, ha="left", parse_math=False)
+    plt.suptitle(printable(title), x=0.01, ha="left", parse_math=False)
 
 
 def _footnote(ax: Axes, note: str) -> None:
     under: dict[str, Any] = {"xycoords": ax.xaxis.label, "textcoords": "offset points", "va": "top"}
     ax.annotate(
         textwrap.fill(note, 75), (0.5, 0), (0, -5), ha="center", size=8.5, color="0.35", **under
-    )
+    ).set_parse_math(False)
 
 
 def _truth(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
     return {"truth": LOOKS["truth"]} if "truth" in table else {}
 
 
+def _with_values(table: pd.DataFrame) -> pd.DataFrame:
+    if table["value"].isna().all():
+        raise InputError("Nothing has a value to plot. The table's notes say why.")
+    return table.dropna(subset="value")
+
+
 def _labels(table: pd.DataFrame) -> list[str]:
-    return [name if len(name) <= 36 else name[:35] + "…" for name in move_names(table)]
+    """Long names lose their middle, for those that start alike usually differ at the end."""
+    names = table["move"].astype(str) if "level" in table else move_names(table)
+    for column, joint in ("partner", " + "), ("level", ", "):
+        if column in table:
+            names = names + joint + table[column].astype(str)
+    return [n if len(n) <= 44 else f"{n[:24]}…{n[-19:]}" for n in map(printable, names)]

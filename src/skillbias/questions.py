@@ -11,6 +11,7 @@ from skillbias.games import Games, move_names
 from skillbias.words import as_list, fold, some
 
 Names = Sequence[str] | str | None
+RESULT_WORDS = {"score", "points", "vp", "rank", "place", "won", "win", "winner", "result"}
 
 
 def require_games(games: Games) -> None:
@@ -86,6 +87,8 @@ def _suggest_moves(games: Games) -> str:
     """The columns in which players of one game differ, with values that recur."""
     lines = []
     for name, column in games.rows.drop(columns=["game", "player", "score"]).head(10_000).items():
+        if _is_a_result(games, column):
+            continue
         cells = column.astype(str).where(column.notna(), "")
         values = cells.str.split("|").explode().loc[lambda names: names != ""].value_counts()
         differs = cells.groupby(games.game[: len(cells)]).nunique().max() > 1
@@ -95,3 +98,12 @@ def _suggest_moves(games: Games) -> str:
         f"These could serve:{''.join(lines)}" if lines else "None differs between a game's players."
     )
     return f"Name the columns that hold the moves, with --moves (in Python, moves=). {found}"
+
+
+def _is_a_result(games: Games, column: pd.Series) -> bool:
+    """Whether it is named like one, or its values each go with winning or with losing."""
+    if RESULT_WORDS & set(fold(column.name).replace("_", " ").split()):
+        return True
+    outcome = pd.Series(np.sign(games.surplus[games.side][: len(column)]))
+    outcomes = outcome.groupby(column.astype(str).to_numpy()).nunique()
+    return len(column) >= 20 and len(outcomes) <= 3 and bool((outcomes == 1).all())

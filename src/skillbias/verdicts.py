@@ -19,7 +19,13 @@ MEANINGS = {
     "bad": "it clearly hurts",
     "overrated": "it makes next to no difference, yet stronger players favour it",
     "underrated": "it makes next to no difference, yet stronger players avoid it",
-    "unclear": "no clear effect, allowing for how many moves were examined",
+    "unclear": "nothing was found, allowing for how many were examined",
+}
+PAIR_MEANINGS = {
+    "counters": "it does clearly better against this opponent than their strengths predict",
+    "countered": "it does clearly worse against this opponent than their strengths predict",
+    "synergy": "the two are clearly better together",
+    "clash": "the two are clearly worse together",
 }
 
 

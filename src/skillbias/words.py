@@ -7,6 +7,7 @@ from typing import Any
 
 # Full-width letters and curly apostrophes, which some keyboards type unasked.
 PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {ord("’"): ord("'")}
+HARMLESS = "\u00a0\u3000\u200c\u200d"  # spaces, and the joiners of emoji and Persian
 
 
 def count(number: int, noun: str) -> str:
@@ -36,3 +37,17 @@ def natural_order(name: Any) -> Any:
     if not isinstance(name, str):
         return name
     return re.sub(r"\d+", lambda digits: digits[0].zfill(30), fold(name))
+
+
+def printable(name: str) -> str:
+    """Line breaks, terminal codes and changes of direction in a name are shown, not obeyed."""
+    return "".join(
+        letter if letter.isprintable() or letter in HARMLESS else repr(letter)[1:-1]
+        for letter in name
+    )
+
+
+def width(name: str) -> int:
+    """The columns that it takes on a screen, where a Chinese character takes two."""
+    spacing = (letter for letter in name if not unicodedata.combining(letter))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)

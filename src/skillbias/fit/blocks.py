@@ -24,8 +24,11 @@ def in_parallel(
     if len(jobs) == 1:
         return [work(jobs[0])]
     threads = int(np.clip(IN_FLIGHT // max(numbers, 1), 1, CORES))
-    with ThreadPoolExecutor(threads) as pool:
+    pool = ThreadPoolExecutor(threads)
+    try:
         return list(bar(pool.map(work, jobs), label, len(jobs)))
+    finally:  # after Ctrl-C or an error, start nothing more
+        pool.shutdown(cancel_futures=True)
 
 
 def slices(columns: int, width: int) -> list[slice]:
