@@ -5,18 +5,23 @@
 Seeds count up from 0. Sizes of effects are in percentage points.
 """
 
+import json
+import warnings
 from functools import partial
 
+import hard_cases
 import numpy as np
 import pandas as pd
+import questions
+import real
+import released
 from scipy.special import expit
 from scorecard import Scorecard
 
 import skillbias as sb
-from skillbias import simulate, values
+from skillbias import simulate, tta, values
 from skillbias.fit import preference
-from skillbias.notebook import data_folder, has_download
-from skillbias.read.rftg import server_table
+from skillbias.notebook import has_download
 from skillbias.simulate.leagues import BIG_LATE
 from skillbias.simulate.trials import grade, thin, trials
 from skillbias.verdicts import MATTERS
@@ -50,6 +55,26 @@ def populations(card):
         if name == "club":
             met = got["shrunk_error"] < min(got["value_error"], got["paper_error"])
             card.check("club, shrunk", f"error {100 * got['shrunk_error']:.2f}", "below both", met)
+
+
+WIDTH = """
+import json, sys
+from skillbias import simulate, values
+options = json.loads(sys.argv[1])
+runs = range(200 if options.get("games", 30_000) <= 500 else 5)
+tables = [values.estimate(simulate.population(**options, seed=seed).games)[0] for seed in runs]
+print(sum((table["high"] - table["low"]).mean() for table in tables))
+"""
+
+
+def widths(card):
+    growth = {}
+    for name, options in SETTINGS.items():
+        then, now = (float(released.run(WIDTH, json.dumps(options), released=r)) for r in (1, 0))
+        growth[name] = now / then - 1
+    most = max(growth, key=growth.get)
+    measured = f"at most {growth[most]:+.1%} ({most})"
+    card.check("intervals against the first release's", measured, "5%", growth[most] <= 0.05)
 
 
 def false_preferences(runs, **options):
@@ -121,7 +146,23 @@ def advice_margins(runs, players, pilot, margin):
     return np.array(reached)
 
 
+def small_club_margins(runs, margin):
+    """The same from a club's first 20 games, when most moves have no number yet."""
+    reached = []
+    for seed in range(runs):
+        frame = simulate.duels(6, 1_500, characters=10, seed=seed).games.to_frame()
+        games = sb.read_games(frame, moves="character")
+        first = games.subset(np.arange(len(games)) < 20)
+        more = sb.games_needed(first, values.estimate(first)[0], margin)["more_games"].median()
+        later = values.estimate(games.subset(np.arange(len(games)) < 20 + more))[0]
+        reached.append(((later["high"] - later["low"]) / 2).median())
+    return np.array(reached)
+
+
 def advice(card):
+    reached = small_club_margins(100, 0.1)
+    measured = f"±{100 * reached.mean():.2f}; short in {np.mean(reached > 0.1):.0%} of clubs"
+    card.check("games_needed, from 20 games among 6", measured, "±10", reached.mean() <= 0.1)
     for players, pilot, margin in (4, 100, 0.06), (30, 200, 0.05), (1000, 2000, 0.02):
         reached = advice_margins(50, players, pilot, margin)
         measured = f"±{100 * reached.mean():.2f} (at worst ±{100 * reached.max():.2f})"
@@ -149,13 +190,17 @@ def league(card):
     for move, verdict in ("Pyramids", "misleading"), ("Library of Alexandria", "difficult"):
         found = (table["verdict"][table["move"] == move] == verdict).sum()
         card.check(f"league: {move} is {verdict}", f"in {found} of 40 seeds", "36", found >= 36)
-
-
-def dealt_worlds():
-    table = server_table(data_folder() / "rftg", "genie").query(
-        "expansion == 'tgs' and players == 2"
-    )
-    return sb.read_games(table, moves="start_world", order="game")
+    combo, all_late, others = [], [], []
+    for seed in range(20):
+        simulated = simulate.league(seed=seed)
+        marked = tta.made_when_ahead(simulated.records).set_index("move")["ahead"]
+        combo.append(questions.finds_the_combo(simulated))
+        all_late.append(marked[BIG_LATE].all())
+        others.append(marked.drop(BIG_LATE).mean())
+    card.check("league: its combo is found", f"in {sum(combo)} of 20 seeds", "18", sum(combo) >= 18)
+    measured = f"in {sum(all_late)} of 20 seeds; other cards {np.mean(others):.1%} of the time"
+    met = sum(all_late) >= 19 and np.mean(others) <= 0.05
+    card.check("league: the four late wonders are marked", measured, "19; 5%", met)
 
 
 def pyfixest_gap(games):
@@ -176,18 +221,11 @@ def pyfixest_gap(games):
     return np.abs(values.estimate(games, fixed_skill=True)[0]["value"] - theirs).max()
 
 
-def multiplayer_worlds():
-    table = server_table(data_folder() / "rftg", "genie").query(
-        "expansion == 'tgs' and players > 2"
-    )
-    return sb.read_games(table, moves="start_world")
-
-
 def real_games(card):
     if not has_download("rftg"):
         return card.note("Race for the Galaxy", "skipped: run `make data` first")
-    games = dealt_worlds()
-    for row in sb.placebo_check(games, placebos=1000).itertuples():
+    games = real.dealt_worlds(order="game")
+    for row in sb.placebo_check(games, placebos=1000).head(2).itertuples():
         means = " / ".join(f"{100 * mean:+.2f}" for mean in (row.naive, row.paper, row.value))
         met = abs(row.value) < 0.0015 and row.coverage >= 0.93
         card.check(
@@ -208,7 +246,7 @@ def real_games(card):
             "1.2 standard errors; a fifth of naive's",
             met,
         )
-    gap = pyfixest_gap(multiplayer_worlds())
+    gap = pyfixest_gap(real.dealt_worlds("> 2"))
     card.check(
         "against pyfixest, games of three and four", f"largest gap {gap:.0e}", "1e-6", gap < 1e-6
     )
@@ -217,6 +255,7 @@ def real_games(card):
 if __name__ == "__main__":
     import sys
 
-    Scorecard().run(
-        [populations, preferences, discoveries, advice, league, real_games], sys.argv[1:]
-    )
+    warnings.simplefilter("ignore", sb.SkillBiasWarning)
+    cases = [populations, widths, preferences, discoveries, advice, league, real_games]
+    cases += [questions.teams, questions.league_of_legends, questions.next_questions]
+    Scorecard().run([*cases, hard_cases.hard_cases, hard_cases.form], sys.argv[1:])

@@ -8,13 +8,16 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import real
 from scipy import sparse
 from scipy.special import expit
 
-from skillbias import checks
+from skillbias import checks, move_values, simulate
 from skillbias.arrays import positions
 from skillbias.assembly import assemble
 from skillbias.games import numbered_moves
+from skillbias.notebook import has_download
+from skillbias.simulate.trials import trials
 from skillbias.simulate.truth import Simulation, seat_players
 
 
@@ -68,3 +71,58 @@ def after_a_loss(games, placebos, seed):
     made = checks.plant(checks.after_a_loss(games), placebos, np.random.default_rng(seed))
     made = sparse.csc_array(made, dtype=np.int8)
     return replace(games, moves=numbered_moves(placebos), made=made, ordered=True)
+
+
+def verdicts(case, runs):
+    """The share of runs with a verdict, the runs that allow one, and the coverage among those."""
+    table = trials(case, range(runs))
+    allowed = table[table["value"].notna() & ~table["note"].str.contains("no verdict")]
+    covered = (allowed["low"] * allowed["high"] <= 0).mean()
+    return (table["verdict"] != "unclear").mean(), len(allowed), covered
+
+
+def hard_cases(card):
+    for name, case in CASES.items():
+        false, allowed, covered = verdicts(case, 1000)
+        coverage = f"coverage {covered:.1%} of {allowed:,}" if allowed else "no verdict allowed"
+        met = false <= 0.07 and (not allowed or covered >= 0.92)
+        card.check(name, f"false verdicts {false:.1%}; {coverage}", "7%; 92%", met)
+
+
+def noted(table):
+    return table["note"].str.contains("--control form").mean()
+
+
+def kept_moves_noted(runs, **options):
+    """How often good moves that are merely kept for five games are said to follow results."""
+    sites = (
+        simulate.population(effects=np.full(20, 0.4), streak=5, seed=seed, **options)
+        for seed in range(runs)
+    )
+    return np.mean(
+        [noted(move_values(replace(site.games, ordered=True), quiet=True)) for site in sites]
+    )
+
+
+def form(card):
+    sparse_site = simulate.POPULATIONS["sparse"]
+    sites = {
+        "the sparse site": [simulate.population(**sparse_site, seed=s).games for s in range(20)]
+    }
+    if has_download("rftg"):
+        sites["Race for the Galaxy"] = [real.dealt_worlds(order="game")] * 10
+    for name, runs in sites.items():
+        planted = [after_a_loss(games, 20, seed) for seed, games in enumerate(runs)]
+        plain, mended = (
+            pd.concat(move_values(games, control, quiet=True) for games in planted)
+            for control in (None, "form")
+        )
+        before, after = (100 * table["value"].mean() for table in (plain, mended))
+        measured = f"{before:+.2f}; with form {after:+.2f}; noted {noted(plain):.0%}"
+        met = abs(after) < 0.3 and noted(plain) >= 0.9
+        card.check(f"placebos after a loss, {name}", measured, "0.3; 90%", met)
+    for name in "sparse", "site":
+        rate = kept_moves_noted(30, **simulate.POPULATIONS[name])
+        card.check(
+            f"good moves kept for five games, {name}", f"noted {rate:.1%}", "7%", rate <= 0.07
+        )

@@ -5,22 +5,27 @@ python benchmarks/speed.py [CASE ...]
 
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import real
+import released
 from scipy import sparse
 from scorecard import Scorecard
 
-from skillbias import ratings, values
+import skillbias as sb
+from skillbias import ratings, simulate, values
 from skillbias.assembly import assemble
 from skillbias.games import listed, numbered_moves
-from skillbias.notebook import data_folder
+from skillbias.notebook import data_folder, has_download
 from skillbias.simulate.truth import seat_players
 
 COMMAND = [sys.executable, "-m", "skillbias"]
@@ -109,7 +114,7 @@ def base(card):
         peer / alone >= 15,
     )
     card.check(
-        "the whole of move_values", f"{whole:.2f} s, {peer / whole:.1f}x", "4x", peer / whole >= 4
+        "the whole of move_values", f"{whole:.2f} s, {peer / whole:.1f}x", "20x", peer / whole >= 20
     )
 
     first, second, won = games.pairs
@@ -152,6 +157,74 @@ def many_moves(card):
     card.check("80,000 games, 3,000 moves", measured, "60 s, 2 GB", met)
 
 
+VALUE_A_FILE = """
+import pickle, sys, time, warnings
+import skillbias as sb
+warnings.simplefilter("ignore")
+games = sb.read_games(sys.argv[1], moves="cards")
+start = time.perf_counter()
+table = sb.move_values(games)
+sys.stdout.buffer.write(pickle.dumps((time.perf_counter() - start, table)))
+"""
+
+
+def pool(card):
+    rows, moves, made = card_pool()
+    with tempfile.TemporaryDirectory() as folder:
+        file = f"{folder}/games.parquet"
+        rows.assign(cards=listed(made, moves["move"])).to_parquet(file)
+        (then, old), (now, new) = (
+            pickle.loads(released.run(VALUE_A_FILE, file, released=r)) for r in (True, False)
+        )
+        two = child(*COMMAND, "values", file, "--moves", "cards", "--only", "move 5", "move 900")[0]
+    gap = ((new["value"] - old["value"].clip(-0.5, 0.5)).abs() / old["se"]).max()
+    measured = f"{now:.1f} s, {then / now:.1f}x the first release; within {gap:.3f} standard errors"
+    card.check("a pool of 4,066 cards", measured, "3x; 0.02", then / now >= 3 and gap <= 0.02)
+    card.note("two of them, with `--only`, reading included", f"{two:.1f} s")
+
+
+def all_pairs():
+    league = simulate.league()
+    return lambda: sb.combo_values(league.games, only=list(league.records.cards["card"]))
+
+
+# What each case prepares, untimed, and its bars in seconds and gigabytes.
+LARGE = {
+    "1,000 games of 200 players": (
+        lambda: valuing(assemble(*site(1_000, 5_000, 200, 20, 4))),
+        5,
+        0.6,
+    ),
+    "5,000 games of 200 players": (
+        lambda: valuing(assemble(*site(5_000, 5_000, 200, 20, 4))),
+        60,
+        8,
+    ),
+    "100,000 games of five a side, 300,000 players, 150 heroes": (
+        lambda: valuing(simulate.teams(550_000, 100_000, heroes=150).games),
+        60,
+        3,
+    ),
+    "all 3,828 pairs of the league's cards": (all_pairs, 60, 2),
+}
+
+
+def valuing(games):
+    return lambda: sb.move_values(games)
+
+
+def large(card):
+    for name, (_, seconds, gigabytes) in LARGE.items():
+        _, memory, took, _ = child(sys.executable, __file__, "--large", name)
+        met = float(took) < seconds and memory < gigabytes
+        card.check(
+            name, f"{float(took):.1f} s, {memory:.2f} GB", f"{seconds} s, {gigabytes} GB", met
+        )
+    if has_download("yomi"):
+        took = best(sb.matchup_values, prepare=real.yomi)
+        card.check("Yomi's matchups, after reading", f"{took:.2f} s", "3 s", took < 3)
+
+
 def million(card):
     rows, moves, made = site(1_000_000, 100_000)
     starts = range(0, len(rows), 200_000)
@@ -178,6 +251,10 @@ def commands(card):
     chess = "values data/chess.csv.gz --moves opening --control colour --order year"
     took = child(*COMMAND, *chess.split())[0]
     card.check("the chess openings", f"{took:.1f} s", "15 s", took < 15)
+    with tempfile.TemporaryDirectory() as folder:
+        club = f"report data/simulated-club.csv --moves faction --out {folder}/club.html"
+        took = child(*COMMAND, *club.split())[0]
+    card.check("the example club's report", f"{took:.1f} s", "3 s", took < 3)
 
 
 def journals(card):
@@ -210,7 +287,12 @@ def journals(card):
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", sb.SkillBiasWarning)
     if sys.argv[1:2] == ["--fit"]:
         fit(*sys.argv[2:])
+    elif sys.argv[1:2] == ["--large"]:
+        print(best(lambda work: work(), 1, LARGE[sys.argv[2]][0]))
     else:
-        Scorecard().run([base, scale, many_moves, million, commands, journals], sys.argv[1:])
+        Scorecard().run(
+            [base, scale, many_moves, pool, large, million, commands, journals], sys.argv[1:]
+        )

@@ -111,7 +111,7 @@ def test_preference_drift_and_the_three_checks(name):
     table = sb.move_values(games, quiet=True)
     slope = table["move"].str.removeprefix("hero ").astype(int)  # planted in this order
     assert table["preference"].corr(slope) > 0.8
-    check = sb.placebo_check(games, placebos=20)
+    check = sb.placebo_check(games, "form", placebos=20)
     assert check["naive"][0] > 0.03 and (check["value"].abs() < 3 * check["noise"]).all()
     halves = sb.compare_halves(games)
     assert halves["p"].notna().all() and not halves["differs"].any()

@@ -156,8 +156,8 @@ def plot_matchups(
         ax.grid(False)
         skill = "skill left in" if column == "naive" else "skill removed"
         ax.set_xlabel(f"The row's chance of beating the column, less 50 (points; {skill})")
-        frames = "" if column == "naive" else " Frames mark real counters."
-        _footnote(ax, f"Blue favours the row. Faded cells have few games.{frames}")
+        frames = "" if column == "naive" else " Framed: real counters."
+        _footnote(ax, f"Blue favours the row. Faded: few games.{frames}")
     return ax
 
 

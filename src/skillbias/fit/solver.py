@@ -13,6 +13,7 @@ Operator = Callable[[np.ndarray], np.ndarray]
 
 MAX_STEPS = 5_000
 THIN = 150  # the mean bandwidth up to which factorising is cheaper than iterating
+MOST_FILL = 5_000_000  # entries within the band, up to which it is worth a try
 
 
 class LeastSquares:
@@ -31,9 +32,10 @@ class LeastSquares:
         self.normal = self.direct = None
         # X'X has an entry for every two players who meet: too many, where games are large.
         meetings = np.square(np.diff(self.design.indptr), dtype=float).sum()
-        if min(meetings, len(varies) ** 2) <= 6 * self.design.nnz:
-            self.normal = self.transpose @ self.design + sparse.diags_array(self.penalty[:, 0])
-            self.direct = _factorised(self.normal, skills)
+        if min(meetings, len(varies) ** 2) <= max(6 * self.design.nnz, 0 if ridge else MOST_FILL):
+            normal = self.transpose @ self.design + sparse.diags_array(self.penalty[:, 0])
+            self.normal = normal if normal.nnz <= 4 * self.design.nnz else None
+            self.direct = _factorised(normal, skills)
 
     def residuals(self, columns: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
         """What the design leaves of each column, and whether its solve converged."""
@@ -55,7 +57,7 @@ class LeastSquares:
 
 
 def conjugate_gradients(
-    apply: Operator, precondition: Operator, target: np.ndarray, tolerance: float
+    apply: Operator, precondition: Operator, target: np.ndarray, tolerance: float, steps: int = 0
 ) -> tuple[np.ndarray, np.ndarray]:
     """Solve apply(x) = target for every column, and say which columns converged.
 
@@ -67,7 +69,7 @@ def conjugate_gradients(
     direction = precondition(residual)
     error = dots(residual, direction)
     enough = np.maximum(tolerance**2 * error, 1e-22)
-    for _ in range(MAX_STEPS):
+    for _ in range(steps or MAX_STEPS):
         active = error > enough
         if not active.any():
             break
@@ -84,15 +86,22 @@ def conjugate_gradients(
 
 
 def _factorised(normal: sparse.csr_array, skills: int) -> Operator | None:
-    """A direct solve, where that is cheap.
+    """A direct solve, where that is quicker than iterating.
 
-    Where players mix well, iterating is quicker. On a chain-like schedule it would need as many
-    steps as there are links, but such a matrix is thin, and so cheap to factorise.
+    Iterating needs thousands of steps on a chain-like schedule, or where teammates seldom part.
+    But such a matrix is thin, and so cheap to factorise.
     """
-    controls = normal.shape[0] - skills
-    if not skills or controls >= THIN or _bandwidth(normal[:skills, :skills]) > THIN:
+    if not skills or normal.shape[0] - skills >= THIN:
         return None
-    definite = (normal + sparse.diags_array(1e-10 * normal.diagonal())).tocsc()
+    diagonal, bandwidth = normal.diagonal(), _bandwidth(normal[:skills, :skills])
+    if bandwidth * skills > MOST_FILL and bandwidth > THIN:
+        return None
+    if bandwidth > THIN:
+        trial = normal @ np.cos(np.arange(len(diagonal)))[:, None]
+        if conjugate_gradients(normal.dot, lambda r: r / diagonal[:, None], trial, 1e-6, 100)[1]:
+            return None
+    # The matrix is singular. A smaller addition would magnify rounding errors past the tolerance.
+    definite = (normal + sparse.diags_array(1e-6 * diagonal)).tocsc()
     return splu(definite, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0).solve
 
 

@@ -24,7 +24,6 @@ def history_table(folder: Path) -> pd.DataFrame:
         pd.DataFrame({"date": date, "player": games[name], "character": games[pick], "won": result})
         for name, pick, result in seats
     )
-    table = table.assign(
-        player=pd.factorize(table["player"])[0], character=table["character"].str.title()
-    )
+    characters = table["character"].str.title().replace({"Bbb": "BBB", "Degrey": "DeGrey"})
+    table = table.assign(player=pd.factorize(table["player"])[0], character=characters)
     return table.sort_index(kind="stable").reset_index(names="game")

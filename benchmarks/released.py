@@ -1,0 +1,25 @@
+"""Run code with the first release's package in place of this one, to compare the two."""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+COMMIT = "7ad4f84"
+ROOT = Path(__file__).parents[1]
+
+
+def run(code, *arguments, released):
+    """What `code` prints, in a process of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = ROOT / "src"
+        if released:
+            packed = subprocess.check_output(["git", "archive", COMMIT, "src"], cwd=ROOT)
+            tarfile.open(fileobj=io.BytesIO(packed)).extractall(folder, filter="data")
+            source = Path(folder) / "src"
+        command = [sys.executable, "-c", code, *map(str, arguments)]
+        environment = os.environ | {"PYTHONPATH": str(source)}
+        return subprocess.run(command, env=environment, check=True, capture_output=True).stdout
