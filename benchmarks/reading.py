@@ -67,7 +67,12 @@ def table(games, seats=4, each=0.2 * 88):
 
 def workbook(card):
     frame = table(12_500, each=3).assign(date=pd.Timestamp("2024-03-31"), seat=1)
-    measure(card, "a workbook of 50,000 rows", lambda path: frame.to_excel(path, index=False, engine="openpyxl"), 3)
+    measure(
+        card,
+        "a workbook of 50,000 rows",
+        lambda path: frame.to_excel(path, index=False, engine="openpyxl"),
+        3,
+    )
 
 
 def pgn(card):

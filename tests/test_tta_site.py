@@ -108,7 +108,7 @@ def test_a_missing_journal_is_skipped(site, fetch, whole):
 def test_games_without_a_journal_are_counted_and_remembered(site, fetch, whole):
     site.games |= dict.fromkeys(["899", "897"])
     code, _, err = fetch()
-    assert (code, whole()) == (0, 5) and "Skipped 2 games with no journal" in err
+    assert (code, whole()) == (0, 5) and "no journal: 2" in err
     site.requests.clear()
     assert fetch()[0] == 0 and not any("pl" in request for request in site.requests)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from skillbias import limits
@@ -145,6 +146,7 @@ def read_games(
                 column, notes, merge_spellings
             )
     del table, frame  # the cells take more memory than all that is made from them
+    pa.default_memory_pool().release_unused()
     games = replace(assemble(kept, names, made, time, tuple(notes), sides), controls=controls)
     warn(games.notes)
     return games

@@ -20,7 +20,9 @@ def identify(table: Sheet, game: str, player: str, order: str | None, merge: boo
     # A player may be called Sum, but has no game called that, or without an id.
     totals = is_among(frame[player], {"total", "totals"}) | is_among(frame[game], TOTALS)
     totals |= is_among(frame[player], TOTALS) & (frame[game] == "")
-    table.set_aside(totals | is_among(frame[order or game], TOTALS), "of totals")
+    if order and pd.api.types.is_string_dtype(frame[order].dtype):
+        totals |= is_among(frame[order], TOTALS)
+    table.set_aside(totals, "of totals")
     if (blank := table.frame[game] == "").any():
         raise bad_cell(table.frame[game], blank, "is no game id. Repeat it on each player's row.")
 
@@ -77,7 +79,7 @@ def _ids_by_file(frame: pd.DataFrame, game: str, notes: list[str]) -> pd.DataFra
     """Files may overlap, or each may number its games from 1."""
     in_several = frame[frame.groupby(game, observed=True)[FILE].transform("nunique") > 1]
     content = pd.util.hash_pandas_object(_folded(in_several), index=False)
-    parts = content.groupby([in_several[game].array, in_several[FILE].array], observed=True).agg(
+    parts = content.groupby([in_several[game], in_several[FILE]], observed=True).agg(
         ["sum", "size"]
     )
     versions = parts[parts["size"] > 1].groupby(level=0, observed=True)["sum"].nunique()

@@ -26,7 +26,6 @@ from skillbias.words import count, fold, some
 
 MOST_ROUNDS = 30  # aspects of any later rounds are not kept; a game lasts about 20
 BATCH = 200  # journals handed to a worker at a time
-WORKER = "from skillbias.tta.folder import _work; _work()"
 COLUMNS = ["game", "date", "player", "colour", "score", "resigned"]
 
 # Plain rows and notes, which JSON can hold, with `played` and `aspects`.
@@ -86,10 +85,7 @@ def _cached(paths: list[Path], edition: int) -> Parsed:
 
 def _parse_all(paths: list[Path], edition: int) -> Parsed:
     batches = [paths[start : start + BATCH] for start in range(0, len(paths), BATCH)]
-    if len(batches) > 2:
-        parts = _in_workers(batches, edition)
-    else:
-        parts = [_parse_batch(batch, edition) for batch in batches]
+    parts = _in_workers(batches, edition) if len(batches) > 2 else [_parse_batch(paths, edition)]
     rows = []
     problems: dict[str, list[str]] = defaultdict(list)
     for plain, _, _ in parts:
@@ -104,27 +100,26 @@ def _parse_all(paths: list[Path], edition: int) -> Parsed:
 def _in_workers(batches: list[list[Path]], edition: int) -> list[Parsed]:
     """Unlike multiprocessing's, these workers never import the caller's script."""
     cores = min(os.cpu_count() or 1, len(batches), 8)
-    command = [sys.executable, "-P", "-c", WORKER]
+    command = [sys.executable, "-P", "-c", "from skillbias.tta.folder import _work; _work()"]
     env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     workers: list[Any] = []
     with contextlib.ExitStack() as stack:
         for core in range(cores):
             share = stack.enter_context(tempfile.TemporaryFile())
-            pickle.dump((batches[core::cores], edition), share)
+            pickle.dump([(batch, edition) for batch in batches[core::cores]], share)
             share.seek(0)
             worker = Popen(command, stdin=share, stdout=PIPE, stderr=DEVNULL, env=env)
             workers.append(stack.enter_context(worker))
             stack.callback(worker.kill)
-        turns = stack.enter_context(bar(range(len(batches)), "Parsing journals", len(batches)))
         try:
+            turns = bar(range(len(batches)), "Parsing journals", len(batches))
             return [pickle.load(workers[turn % cores].stdout) for turn in turns]
         except (EOFError, pickle.UnpicklingError):
             raise OSError("A worker was stopped, perhaps for lack of memory. Try again.") from None
 
 
 def _work() -> None:
-    batches, edition = pickle.load(sys.stdin.buffer)
-    for batch in batches:
+    for batch, edition in pickle.load(sys.stdin.buffer):
         pickle.dump(_parse_batch(batch, edition), sys.stdout.buffer)
         sys.stdout.flush()
 

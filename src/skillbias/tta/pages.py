@@ -11,10 +11,6 @@ class UnknownLayout(Exception):
     """Its message says what the page lacks."""
 
 
-class NoJournal(Exception):
-    """The site lists the game, but no longer keeps its journal."""
-
-
 def finished_games(html: str) -> list[str]:
     """The ids on a page of finished games. Past the last page there are none."""
     tables = BeautifulSoup(html, "html.parser").select("table.tableau2")
@@ -45,9 +41,7 @@ def journal_page(html: str) -> tuple[list[list[str]], int]:
         title, body = (_text(cells[4].select_one(f"p.{part}")) for part in ("titre3", "texte"))
         time, _, age, turn = map(_text, cells[:4])
         entries.append([time, _colour(cells[1]), age, turn, f"{title}#{body}#"])
-    if not entries and "No entries found" in _text(page):
-        raise NoJournal
-    if not entries:
+    if not entries and "No entries found" not in _text(page):
         raise UnknownLayout("its last table has no journal entries")
     links = [f"{_text(link)} {link.get('href')}" for link in page.select("a.numPageLien")]
     numbers = [int(n) for link in links for n in re.findall(r"(?:^|\bpg=)([0-9]+)", link)]

@@ -14,7 +14,6 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 
-from skillbias import words
 from skillbias.errors import InputError, warn
 from skillbias.progress import bar
 from skillbias.tta import pages
@@ -27,7 +26,6 @@ TRIES = 5
 LONGEST_WAIT = 900  # asked to wait more seconds than this, we stop instead
 MOST_PAGES = 50  # in a journal; real ones have about 8
 MOST_WITHOUT = 200  # games in a row without a journal, after which we stop
-WITHOUT = "no-journal.txt"  # their ids, so that they are not asked for again
 RESUME = "Journals saved so far are whole: run the same command again to resume."
 
 Found = TypeVar("Found")
@@ -49,7 +47,7 @@ def fetch(folder: Path, games: int, address: str = ADDRESS) -> int:
     wanted = games - sum(1 for _ in folder.glob("*.csv"))
     if wanted <= 0:
         return 0
-    without = folder / WITHOUT
+    without = folder / "no-journal.txt"  # the ids of games that need not be asked for again
     known = set(without.read_text(errors="replace").split()) if without.exists() else set()
     site, saved, skipped, in_a_row = _Site(address), 0, 0, 0
     with site.session, bar(None, "Journals", wanted, at_once=True) as progress:
@@ -59,20 +57,22 @@ def fetch(folder: Path, games: int, address: str = ADDRESS) -> int:
             if path.exists() or game in known:
                 continue
             try:
-                _save(site.journal(game), path)
+                entries = site.journal(game)
             except _Missing as error:
                 warn([f"Skipped game {game}: {error}"])
-            except pages.NoJournal:
+                continue
+            if entries:
+                _save(entries, path)
+                saved, in_a_row = saved + 1, 0
+                progress.update()
+            else:
                 with without.open("a") as file:
                     print(game, file=file)
                 skipped, in_a_row = skipped + 1, in_a_row + 1
-            else:
-                saved, in_a_row = saved + 1, 0
-                progress.update()
             if saved == wanted or in_a_row == MOST_WITHOUT:
                 break
     if skipped:
-        warn([f"Skipped {words.count(skipped, 'game')} with no journal, listed in {without}."])
+        warn([f"Games skipped for having no journal: {skipped:,}. They are listed in {without}."])
     if in_a_row == MOST_WITHOUT:
         raise InputError(
             f"Stopped after {in_a_row} games in a row with no journal, having saved {saved:,}. "
@@ -132,7 +132,7 @@ class _Site:
         while len(found) < last:  # a page may link only to its neighbours
             query = f"?cnt=52&pl={game}&nat=-1&pg={len(found) + 1}&flt="
             entries, linked = self.read(pages.journal_page, query)
-            if entries in found or linked > MOST_PAGES:
+            if entries in found or (found and not entries) or linked > MOST_PAGES:
                 raise InputError(f"The pages of game {game} have an unknown layout. {RESUME}")
             found.append(entries)
             last = max(last, linked)

@@ -53,7 +53,9 @@ def read_moves(
     merging = sparse.csr_array(
         (np.ones(len(named), bool), (named, place[named])), (len(names), len(moves))
     )
-    return moves, sparse.vstack([part @ merging[: part.shape[1]] for part in parts], dtype=np.int8)
+    for number, part in enumerate(parts):  # in place, so that each is held only once
+        parts[number] = part @ merging[: part.shape[1]]
+    return moves, sparse.vstack(parts, dtype=np.int8)
 
 
 def _unknown(column: pd.Series, spellings: pd.Series, uses: int) -> list[str]:
@@ -72,8 +74,11 @@ def _split(cells: pd.Series, separator: str) -> tuple[pd.Series, list[sparse.csr
     starts = range(0, len(cells), CHUNK)
     for start in bar(starts, f"Reading {cells.name}", len(starts)):
         chunk = pa.chunked_array(pa.array(cells.iloc[start : start + CHUNK])).combine_chunks()
+        made = sum(part.nnz for part in parts)
+        if made + chunk.nbytes > limits.LIMITS["moves made"]:  # count before making room for them
+            made += compute.sum(compute.count_substring(chunk, separator)).as_py()
+            limits.check("moves made", made)
         lists = compute.split_pattern(chunk, separator)
-        limits.check("moves made", sum(part.nnz for part in parts) + len(lists.values))
         pieces = compute.utf8_trim_whitespace(lists.flatten()).dictionary_encode()
         known = [numbers.setdefault(name, len(numbers)) for name in pieces.dictionary.to_pylist()]
         limits.check("different moves", len(numbers) - ("" in numbers), NOT_IDS)
@@ -85,10 +90,9 @@ def _split(cells: pd.Series, separator: str) -> tuple[pd.Series, list[sparse.csr
 
 def separator_in(cells: pd.Series, notes: list[str]) -> str:
     """`|` is the standard. A semicolon or a comma serves where the cells make that plain."""
-    used = [mark for mark in "|;," if cells.str.contains(mark, regex=False).any()]
-    if not used or used[0] == "|":
-        return "|"
-    mark = used[0]
+    mark = next((mark for mark in "|;," if cells.str.contains(mark, regex=False).any()), "|")
+    if mark == "|":
+        return mark
     if mark == "," and not _commas_separate(cells):
         example = some(cells[cells.str.contains(",")].unique(), 1)
         notes.append(f"In {cells.name!r}, kept {example} whole. To split, add --separator ','.")

@@ -28,8 +28,11 @@ def as_text(column: pd.Series) -> pd.Series:
 
 
 def is_among(column: pd.Series, words: set[str]) -> pd.Series:
-    codes, text = distinct(column)
-    return text.str.lower().str.rstrip(": ").isin(words).take(codes).set_axis(column.index)
+    """Whether each cell is one of these words, as a label is typed: total, Total or TOTAL:."""
+    forms = [
+        case(word) for word in words for case in (str.lower, str.title, str.capitalize, str.upper)
+    ]
+    return column.isin([*forms, *(f"{form}:" for form in forms)])
 
 
 def merge_spellings(

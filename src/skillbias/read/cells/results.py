@@ -27,6 +27,10 @@ def scores(column: pd.Series, game: pd.Series, notes: list[str]) -> pd.Series:
     if pd.api.types.is_numeric_dtype(column):
         return _finite(column)
     codes, text = distinct(column)
+    text = standard(text, column.name, notes)
+    plain = pd.to_numeric(text, errors="coerce").to_numpy(dtype=float)
+    if np.isfinite(plain[text != ""]).all():
+        return pd.Series(plain[codes], column.index)
     matches = (re.fullmatch(SCORELINE, cell) for cell in text.tolist())
     is_uneven = np.array([bool(match and match[1] != match[2]) for match in matches])
     if is_uneven.any():
@@ -39,7 +43,7 @@ def scores(column: pd.Series, game: pd.Series, notes: list[str]) -> pd.Series:
             )
             raise bad_cell(column, shared, problem)
     remedy = "is not a score. Write a number or a sum such as 3+20+5, or leave the cell blank."
-    return _parse(column, codes, standard(text, column.name, notes), total, remedy)
+    return _parse(column, codes, text, total, remedy)
 
 
 def ranks(column: pd.Series) -> pd.Series:

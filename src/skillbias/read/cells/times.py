@@ -69,7 +69,7 @@ def _readings(column: pd.Series, date_order: str | None) -> list[pd.Series]:
     possible = [reading for reading in readings if reading.count() == text.count()]
     if not possible:
         failed = max(readings, key=pd.Series.count).isna() & text.notna()
-        problem = "is not a date like the others. Write 2024-03-31, or leave the cell blank."
+        problem = "is not a date like the others, or has no year. Write 2024-03-31, or a blank."
         raise bad_cell(column, failed.take(codes), problem)
     return [reading.take(codes).set_axis(column.index) for reading in possible]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import pandas as pd
 
@@ -13,32 +14,33 @@ from skillbias.words import count, some
 WHITE_SCORES = {"1-0": 1, "0-1": 0, "1/2-1/2": 0.5}
 COLUMNS = ["game", "date", "year", "player", "colour", "score", "opening", "castled", "eco", "elo"]
 SHARED = {"opening_name": "Opening", "event": "Event", "time_control": "TimeControl"}
+EARLY = 30  # plies within which castling counts
 
 TAG = re.compile(r'\[(\w+) +"(.*?)" *\](?=\s*(?:\[|$|[0-9]))', re.M)
-TAG_SECTION = re.compile(rb'(?:\[\w++ ++"[^\r\n]*\]\s*+)++')
-COMMENT = re.compile(r"\{[^}]*\}?|;.*|^%.*", re.M)
+TAG_SECTION = re.compile(rb'\[\w+ +"[^\r\n]*\](?:\s*+\[\w+ +"[^\r\n]*\])*+')
+COMMENT = re.compile(r"\{[^}]*\}?|;.*")
 MOVE = re.compile(r"O-O(?:-O)?|[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?")
 
 
-def parse(data: bytes) -> Iterator[tuple[dict[str, str], list[str]]]:
-    """Each game's tags, and the moves of its main line without checks or annotations."""
-    limits.check("rows", 2 * data.count(b'[Result "'))
-    starts = [section.span() for section in TAG_SECTION.finditer(data)]
+def parse(data: bytes, plies: int | None = None) -> Iterator[tuple[dict[str, str], list[str]]]:
+    """Each game's tags, and its main line, or its first `plies`, without checks or annotations."""
+    starts = [tags.span() for tags in islice(TAG_SECTION.finditer(data), limits.LIMITS["rows"])]
     limits.check("rows", 2 * len(starts))
     for (start, middle), (end, _) in zip(starts, [*starts[1:], (len(data), 0)], strict=False):
         limits.check("characters in one cell", end - start, "No game is so long. Is the file PGN?")
-        yield dict(TAG.findall(_decode(data[start:middle]))), _main_line(_decode(data[middle:end]))
+        tags = dict(TAG.findall(_decode(data[start:middle])))
+        yield tags, list(islice(_main_line(_decode(data[middle:end])), plies))
 
 
 def choices(moves: list[str], side: int) -> tuple[str, str]:
     """For White (0) or Black (1): the opening up to their first move, and how they castled."""
     opening = "1." + " ".join(moves[: side + 1]) if len(moves) > side else ""
-    return opening, next((move for move in moves[side:30:2] if move.startswith("O")), "none")
+    return opening, next((move for move in moves[side:EARLY:2] if move.startswith("O")), "none")
 
 
 def read(data: bytes) -> Sheet:
     rows, unfinished = [], []
-    for number, (tags, moves) in enumerate(parse(data), 1):
+    for number, (tags, moves) in enumerate(parse(data, EARLY), 1):
         white = WHITE_SCORES.get(tags.get("Result", "").replace("½", "1/2").replace(" ", ""))
         if white is None:
             unfinished.append(number)
@@ -95,11 +97,12 @@ def _decode(data: bytes) -> str:
         return data.decode("latin-1").replace("\r", "\n")
 
 
-def _main_line(text: str) -> list[str]:
-    moves, depth = [], 0
-    for piece in re.split(r"([()])", COMMENT.sub(" ", text)):
+def _main_line(text: str) -> Iterator[str]:
+    depth = 0
+    for piece in re.split(
+        r"([()])", COMMENT.sub(" ", text).replace("0-0-0", "O-O-O").replace("0-0", "O-O")
+    ):
         if piece in ("(", ")"):
             depth = depth + 1 if piece == "(" else max(depth - 1, 0)
         elif depth == 0:
-            moves += MOVE.findall(piece.replace("0-0-0", "O-O-O").replace("0-0", "O-O"))
-    return moves
+            yield from (move[0] for move in MOVE.finditer(piece))

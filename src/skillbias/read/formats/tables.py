@@ -123,5 +123,9 @@ def _named(frame: pd.DataFrame, names: Iterable[object]) -> pd.DataFrame:
     for name, column in frame.items():
         if pd.api.types.infer_dtype(column) == "string":
             remedy = f"Shorten or remove the column {name!r}."
-            limits.check("characters in one cell", column.str.len().fillna(0).max(), remedy)
+            limits.check(
+                "characters in one cell",
+                column.dropna().str.len().to_numpy(int).max(initial=0),
+                remedy,
+            )
     return frame

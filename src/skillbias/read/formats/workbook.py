@@ -80,13 +80,11 @@ def _prepare(data: bytes, notes: list[str]) -> tuple[io.BytesIO, bool]:
 
 
 def _without_strays(xml: bytes, notes: list[str]) -> bytes:
-    from openpyxl.utils import column_index_from_string
-
-    places = [(column.decode(), int(row)) for column, row in re.findall(PLACE, xml)]
-    number = {column: column_index_from_string(column) for column in {c for c, _ in places}}
-    rows = {row for _, row in places}
+    places = re.findall(PLACE, xml)
+    rows = {int(row) for row in {row for _, row in places}}
+    number = {letters: _column_number(letters) for letters in {letters for letters, _ in places}}
     height, width = _reach(rows, FAR_ROWS), _reach(number.values(), FAR_COLUMNS)
-    strays = [f"{c}{row}" for c, row in places if row > height or number[c] > width]
+    strays = [(c + row).decode() for c, row in places if number[c] > width or int(row) > height]
     if not 0 < len(strays) <= MOST_STRAYS:
         limits.check_table(max(rows, default=0), max(number.values(), default=0))
         return xml
@@ -94,6 +92,10 @@ def _without_strays(xml: bytes, notes: list[str]) -> bytes:
     notes.append(f"Left out {count(len(strays), 'cell')} far from any table: {some(strays)}.")
     stray = rf"""(?s)<((?:\w+:)?c)\s[^>]*?r=["'](?:{"|".join(strays)})["'].*?</\1>"""
     return re.sub(stray.encode(), b"", xml)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**n for n, letter in enumerate(reversed(letters)))
 
 
 def _reach(used: Iterable[int], gap: int) -> int:
