@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,12 @@ from scipy.sparse.csgraph import connected_components
 
 from skillbias.arrays import indicator, pair_labels, positions
 from skillbias.errors import InputError, find
+from skillbias.fit.careers import recent_results
 from skillbias.games import Games
 from skillbias.words import fold
 
 FIRST_PERIOD = 16  # games before a player first gets a new skill; each later period is double
+FORM = "form"  # the control for each player's last three results
 MOST_LEVELS = 12  # a numeric control with more values than this is a quantity, not a category
 
 
@@ -25,6 +28,9 @@ class Equations:
     result: np.ndarray  # for each equation, how much better its first sides did
     game: np.ndarray  # for each equation, its game
     are_pairs: bool
+
+
+_CONTRASTS: WeakKeyDictionary[Games, Equations] = WeakKeyDictionary()  # several fits use them
 
 
 def pairs(games: Games) -> Equations:
@@ -40,6 +46,8 @@ def contrasts(games: Games) -> Equations:
     They are orthogonal contrasts: side 0 against 1 and 2 against 3, then those two against these
     two, and so on. Each is scaled so that their squares sum to those of the pairs' differences.
     """
+    if games in _CONTRASTS:
+        return _CONTRASTS[games]
     position = positions(games.game_of_side)
     opens = np.flatnonzero(position)  # each side but a game's first opens the right half of one
     left = position[opens] & -position[opens]  # the largest power of two that divides it
@@ -51,7 +59,8 @@ def contrasts(games: Games) -> Equations:
     side = (opens[equation] + offset).astype(np.int32)
     differences = sparse.csr_array((weight * scale[equation], (equation, side)))
     result = differences @ (games.surplus / games.size)
-    return Equations(differences, result, games.game_of_side[opens], False)
+    _CONTRASTS[games] = Equations(differences, result, games.game_of_side[opens], False)
+    return _CONTRASTS[games]
 
 
 def skill_units(games: Games, fixed_skill: bool) -> np.ndarray:
@@ -76,12 +85,20 @@ def control_columns(games: Games, names: Sequence[str]) -> sparse.csr_array:
     for asked in names:
         if fold(asked) in ("game", "player", "score"):
             raise InputError(f"{asked!r} cannot be a control: the fit uses it already.")
-        name = find(asked, [*others, *games.moves["group"].unique()], "control column")
+        groups = list(games.moves["group"].unique())
+        name = find(asked, [FORM, *others, *groups], "control column")  # the user's `form` wins
         if name in others:
             terms.append(games.mean_by_side(_terms(games.rows[name])))
-        else:
+        elif name in groups:
             moves = np.flatnonzero(games.moves["group"] == name)
             terms.append(games.any_by_side(games.made[:, moves]))
+        elif games.ordered:
+            terms.append(games.mean_by_side(sparse.csr_array(recent_results(games, 3))))
+        else:
+            raise InputError(
+                f"The control {FORM!r} needs the order of play. Name a column of dates with "
+                "--order, or the game column if its ids count up."
+            )
     return sparse.hstack(terms, format="csr", dtype=float)
 
 
@@ -91,6 +108,8 @@ def is_quantity(column: pd.Series) -> bool:
 
 def _terms(column: pd.Series) -> sparse.csr_array:
     """Rows x terms: a straight line for a quantity, or else a term for each category."""
+    if (column.isna() | column.isin([""])).all():
+        raise InputError(f"The control {column.name!r} is empty. Fill it in, or leave it out.")
     if is_quantity(column):
         numbers = column.astype(float).replace([np.inf, -np.inf], np.nan)
         scaled = ((numbers - numbers.mean()) / numbers.std()).fillna(0)
