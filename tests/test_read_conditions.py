@@ -65,3 +65,11 @@ def test_where_compares_and_looks_into_lists():
 def test_dates_that_needed_their_order_are_kept_year_first():
     frame = pd.DataFrame({"game": 1, "player": ["a", "b"], "score": [1, 2], "date": "01/02/2024"})
     assert set(read(frame, date_order="day-first").rows["date"]) == {"2024-02-01"}
+
+
+def test_patch_14_10_follows_14_9_and_is_not_14_1():
+    frame = league(games=3, sizes=(2,)).assign(
+        patch=["14.1", "14.1", "14.9", "14.9", "14.10", "14.10"]
+    )
+    assert read(frame).rows["patch"].nunique() == 3
+    assert set(read(frame, where="patch>=14.9").rows["game"]) == {"2", "3"}

@@ -1,5 +1,6 @@
 """Workbooks and Parquet files as they are really kept."""
 
+import hashlib
 import io
 import zipfile
 
@@ -7,7 +8,7 @@ import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pytest
-from helpers import league
+from helpers import ROOT, league
 from readers import content, read, said, saved
 
 import skillbias as sb
@@ -102,3 +103,18 @@ def test_lists_with_gaps(dtype, tmp_path):
 def test_a_folder_of_parquet_parts(tmp_path):
     CLEAN.to_parquet(tmp_path / "parts.parquet", partition_cols=["leader"])
     assert content(tmp_path / "parts.parquet") == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "digest"),
+    [
+        ("simulated-club.csv", {"moves": "faction"}, "8accb9042acd"),
+        ("chess.csv.gz", {"moves": ["opening", "castled"], "order": "year"}, "453b120b6bba"),
+    ],
+)
+def test_the_shipped_tables_give_the_games_that_version_0_1_read(name, options, digest):
+    games = read(ROOT / "data" / name, **options)
+    parts = games.game, games.player, games.rows["score"], games.made.indices, games.moves["move"]
+    assert (
+        hashlib.sha256(repr([part.tolist() for part in parts]).encode()).hexdigest()[:12] == digest
+    )

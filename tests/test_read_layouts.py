@@ -152,6 +152,13 @@ def test_files_that_overlap_or_differ_in_columns(tmp_path):
         read(paths)
 
 
+def test_a_stem_may_end_in_p_and_the_players_column_may_be_named():
+    wide = duels()
+    frame = wide.rename(columns=lambda name: name.replace("deck", "corp"))
+    assert played(read(frame, moves="corp")) == truth(wide)
+    assert played(read(tennis(wide), moves="deck", player="name")) == truth(wide)
+
+
 def test_winning_is_no_seat_and_a_draw_is_no_win():
     frame = winner_first(duels(), ["winner", "loser", "winner_deck", "loser_deck"])
     games = read(frame.assign(draw=frame.index == 0), moves="deck")
@@ -209,7 +216,7 @@ def test_pgn(encoding, end, tmp_path):
         ["2001-02-03", "Cy", 0.5, "1.d4 Nf6", "O-O-O"],
     ]
     assert table["elo"].max() == 2500 and set(table["year"]) == {1999, 2001}
-    assert "1 game with no result" in said(games)
+    assert "1 game with no result" in said(games) and games.controls == ("colour",)
 
 
 def test_a_league_as_pgn(tmp_path):

@@ -110,6 +110,8 @@ def read_games(
             asked = {}
         ids = find(game, table.frame) if game else table.has("game")
         game = layouts.lengthen(table, seats, ids, outcome)
+        if fold(player) in layouts.NAMES and not table.has(str(player)):
+            player = None  # it has become the `player` column
     game = find(game or "game", table.frame, remedy="" if game else NAME_THEM)
     player = find(player or "player", table.frame, remedy="" if player else NAME_THEM)
     kind, result = _result_column(table, asked)
@@ -205,13 +207,13 @@ def _shared_moves(table: Sheet, game: str, moves: list[str]) -> tuple[str, ...]:
     """A column that a game's players all share favours nobody, but a chess opening is White's or
     Black's gain. Leave it to White, and return the control that this needs."""
     frame, colour = table.frame, table.has("colour") or table.has("color")
-    controls: tuple[str, ...] = ()
+    controls = tuple(name for name in table.controls if name not in moves)
     for name in moves:
         if not suspicions.is_shared(frame[name], frame[game]):
             continue
-        is_white = colour and as_text(frame[colour]).map(fold) == "white"
-        if colour and np.any(is_white) and any(word in fold(name) for word in OPENINGS):
-            frame[name], controls = as_text(frame[name]).where(is_white, ""), (colour,)
+        colours = as_text(frame[colour or game]).str.lower()
+        if colour and set(colours) == {"white", "black"} and any(w in fold(name) for w in OPENINGS):
+            frame[name], controls = as_text(frame[name]).where(colours == "white", ""), (colour,)
             table.notes.append(
                 f"Both players share {name!r}, so it is valued for White, allowing for colour."
             )
@@ -255,7 +257,9 @@ def _other(column: pd.Series, notes: list[str], merge: bool) -> pd.Series:
     """A column that may serve as a control: numbers if it holds only numbers, or else names."""
     if pd.api.types.is_numeric_dtype(column):
         return column
-    if (quantities := numbers.quantities(column, notes)) is not None:
+    # Patch 14.10 is not patch 14.1.
+    needs_text = numbers.is_version(column) and as_text(column).str.contains(r"\.\d+0$").any()
+    if not needs_text and (quantities := numbers.quantities(column, notes)) is not None:
         return quantities
     # Too many different values to be a control: not worth comparing their spellings.
     return column if column.nunique() > 100_000 else as_names(column, "value", [], merge)

@@ -50,6 +50,9 @@ def holds(column: pd.Series, operator: str, value: str, date_order: str | None =
 
 
 def _compare(cells: pd.Series, operator: str, value: str, date_order: str | None) -> pd.Series:
+    if numbers.is_version(cells) and "." in value:  # 14.9 comes before 14.10
+        versions = cells.astype("category").map(_padded).astype(str)
+        return COMPARISONS[operator](versions, _padded(value)).astype("boolean").mask(cells == "")
     left, right = numbers.quantities(cells, []), numbers.quantities(pd.Series([value]), [])
     if left is None:
         period = next(unit for form, unit in PERIODS.items() if re.fullmatch(form, value))
@@ -64,3 +67,7 @@ def _compare(cells: pd.Series, operator: str, value: str, date_order: str | None
             "a column of numbers, and 2024-03-31 for a column of dates."
         )
     return COMPARISONS[operator](left, right.iloc[0]).astype("boolean").mask(left.isna())
+
+
+def _padded(version: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), version)

@@ -32,7 +32,7 @@ class Seats:
     def stem(self, header: str) -> tuple[str, str | None]:
         """A header without its seat, and that seat."""
         for seat, pattern in self.patterns.items():
-            for form in rf"(?:{pattern})(?!\d)(.*)", rf"(.*?\D)(?:{pattern})":
+            for form in rf"(?:{pattern})(?!\d)(.*)", rf"(.*\D)(?:{pattern})":
                 if match := re.fullmatch(form, fold(header)):
                     return match[1].strip(" _.:-") or "player", seat
         return header, None
@@ -118,6 +118,8 @@ def lengthen(sheet: Sheet, seats: Seats, ids: str | None, outcome: str | None) -
         ids = "row" if ids else "game"
         shared[ids] = pd.Series(row_numbers if row_numbers.dtype == int else frame.index + 1)
         sheet.notes.append("Read one game from each row. Row numbers serve as the games' ids.")
+    elif "winner" in own:
+        sheet.notes.append("Read one game from each row, with its winner and its loser.")
     won = _who_won(shared, own, outcome, row_numbers)
     if won is not None:
         sheet.result = "won"

@@ -27,6 +27,7 @@ class Sheet:
     # What the format itself settles:
     result: str | None = None  # which of score, rank and won decides a game
     separator: str | None = None  # what stands between several moves in a cell
+    controls: tuple[str, ...] = ()  # the columns that every fit must allow for
     is_log: bool = False  # whether it is a log of plays, which has titles
     has_formulas: bool = False  # whether some cells hold a formula in place of its value
 

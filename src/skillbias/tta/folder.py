@@ -102,18 +102,18 @@ def _in_workers(batches: list[list[Path]], edition: int) -> list[Parsed]:
     cores = min(os.cpu_count() or 1, len(batches), 8)
     command = [sys.executable, "-P", "-c", "from skillbias.tta.folder import _work; _work()"]
     env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
-    workers: list[Any] = []
+    outputs: list[Any] = []
     with contextlib.ExitStack() as stack:
         for core in range(cores):
             share = stack.enter_context(tempfile.TemporaryFile())
             pickle.dump([(batch, edition) for batch in batches[core::cores]], share)
             share.seek(0)
             worker = Popen(command, stdin=share, stdout=PIPE, stderr=DEVNULL, env=env)
-            workers.append(stack.enter_context(worker))
+            outputs.append(stack.enter_context(worker).stdout)
             stack.callback(worker.kill)
         try:
             turns = bar(range(len(batches)), "Parsing journals", len(batches))
-            return [pickle.load(workers[turn % cores].stdout) for turn in turns]
+            return [pickle.load(outputs[turn % cores]) for turn in turns]
         except (EOFError, pickle.UnpicklingError):
             raise OSError("A worker was stopped, perhaps for lack of memory. Try again.") from None
 

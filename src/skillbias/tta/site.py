@@ -74,10 +74,8 @@ def fetch(folder: Path, games: int, address: str = ADDRESS) -> int:
     if skipped:
         warn([f"Games skipped for having no journal: {skipped:,}. They are listed in {without}."])
     if in_a_row == MOST_WITHOUT:
-        raise InputError(
-            f"Stopped after {in_a_row} games in a row with no journal, having saved {saved:,}. "
-            "The site seems to keep only recent ones. To look further, run the same command again."
-        )
+        stop = f"Stopped after {in_a_row} games in a row with no journal, having saved {saved:,}."
+        raise InputError(f"{stop} The site seems to keep only recent ones. Run again to go on.")
     return saved
 
 

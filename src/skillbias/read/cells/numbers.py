@@ -47,6 +47,10 @@ def quantities(column: pd.Series, notes: list[str]) -> pd.Series | None:
     return numbers.take(codes).set_axis(column.index)
 
 
+def is_version(column: pd.Series) -> bool:
+    return bool(re.search("patch|version", fold(column.name)))
+
+
 def total(cell: str) -> float | None:
     """A number or a sum, such as 3+20-5."""
     if not re.fullmatch(rf"[+-]? ?{TERM}(?: ?[+-] ?{TERM})*", cell):

@@ -81,12 +81,12 @@ def read(data: bytes) -> Sheet:
         for text in (written, written.str[:4])
     )
     frame["date"] = written.where(day.notna(), (written.str[:4] + "-01-01").where(year.notna(), ""))
-    notes = []
+    notes = [f"Read {count(len(rows) // 2, 'chess game')}. Values will allow for colour."]
     if unfinished:
         notes.append(
             f"Set aside {count(len(unfinished), 'game')} with no result (game {some(unfinished)})."
         )
-    return Sheet(frame, notes, result="score", separator="|")
+    return Sheet(frame, notes, result="score", separator="|", controls=("colour",))
 
 
 def _decode(data: bytes) -> str:
