@@ -100,11 +100,12 @@ def million(card):
 def within_the_limits(card):
     measure(card, "5,000 games of 200 players", table(5_000, 200, each=2).to_parquet, 30)
     frame = table(LIMITS["rows"] // 4, each=19.9)
-    frame = frame.assign(**{f"extra {n}": frame.index % 1000 for n in range(6)})
-    what = "at once the most rows, cells and moves made"
-    measure(card, f"{what}, from Parquet", frame.to_parquet, 180)
-    frame["score"] = frame["score"].round(2)
-    measure(card, f"{what}, from CSV", lambda path: frame.to_csv(path, index=False), 180)
+    measure(card, "the most rows and moves made, from Parquet", frame.to_parquet, 180)
+    extra = {f"extra {n}": frame.index % 1000 for n in range(6)}
+    wide = frame.assign(score=frame["score"].round(2), **extra)
+    measure(
+        card, "the same with the most cells, from CSV", lambda p: wide.to_csv(p, index=False), 180
+    )
 
 
 def past_the_limits(card):

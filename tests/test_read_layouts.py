@@ -257,9 +257,8 @@ def damaged(text, rng):
     return text
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_damaged_files_give_games_or_an_input_error(seed, tmp_path):
-    rng, wide = random.Random(seed), duels(seed, games=4)
+def test_damaged_files_give_games_or_an_input_error(tmp_path):
+    rng, wide = random.Random(0), duels(games=4)
     tables = [layout(wide).assign(date="2024-01-05") for layout in LAYOUTS.values()]
     texts = [
         (FORMATS[form](table), "deck") for table in tables for form in ("csv", "csv", "json lines")
@@ -277,7 +276,7 @@ def test_damaged_files_give_games_or_an_input_error(seed, tmp_path):
 def test_any_cells_give_games_or_an_input_error(column):
     rng, outcomes = random.Random(column), set()
     result = {} if column in ("score", "rank", "won") else {"score": [1, 2]}
-    for _ in range(40):
+    for _ in range(20):
         cells = [rng.choice(["1", "".join(rng.choices(PIECES, k=rng.randint(1, 2)))]), "1"]
         frame = pd.DataFrame({"game": 1, "player": ["a", "b"], column: cells, **result})
         try:

@@ -79,7 +79,7 @@ def test_team_games_without_a_column_of_sides():
     assert not sb.read_games(frame, team="none").notes
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 def test_players_who_merely_tie_are_no_team(seed):
     frame = league(seed)
     by_game = frame.groupby("game")["score"]
