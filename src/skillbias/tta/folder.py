@@ -112,8 +112,8 @@ def _in_workers(batches: list[list[Path]], edition: int) -> list[Parsed]:
             outputs.append(stack.enter_context(worker).stdout)
             stack.callback(worker.kill)
         try:
-            turns = bar(range(len(batches)), "Parsing journals", len(batches))
-            return [pickle.load(outputs[turn % cores]) for turn in turns]
+            with bar(range(len(batches)), "Parsing journals", len(batches)) as turns:
+                return [pickle.load(outputs[turn % cores]) for turn in turns]
         except (EOFError, pickle.UnpicklingError):
             raise OSError("A worker was stopped, perhaps for lack of memory. Try again.") from None
 

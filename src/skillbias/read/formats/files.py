@@ -1,6 +1,7 @@
 """Open a source, whatever its format. The content decides, not the file's name."""
 
 import gzip
+import io
 import re
 import zlib
 from collections.abc import Sequence
@@ -121,11 +122,10 @@ def _unpack(path: Path, held: int) -> bytes:
         limits.check("bytes unpacked", held + path.stat().st_size)
         data = path.read_bytes()
         if data.startswith(b"\x1f\x8b"):
-            # Measure first, holding nothing, so that a file past the limit costs no memory.
-            with gzip.open(path) as packed:
-                while packed.read(1 << 20):
-                    limits.check("bytes unpacked", held + packed.tell())
-            data = gzip.decompress(data)
+            with gzip.open(path) as packed, io.BytesIO() as unpacked:
+                while unpacked.write(packed.read(1 << 20)):
+                    limits.check("bytes unpacked", held + unpacked.tell())
+                data = unpacked.getvalue()
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(
