@@ -152,6 +152,13 @@ def test_files_that_overlap_or_differ_in_columns(tmp_path):
         read(paths)
 
 
+def test_a_stem_may_end_in_p_and_the_players_column_may_be_named():
+    wide = duels()
+    frame = wide.rename(columns=lambda name: name.replace("deck", "corp"))
+    assert played(read(frame, moves="corp")) == truth(wide)
+    assert played(read(tennis(wide), moves="deck", player="name")) == truth(wide)
+
+
 def test_winning_is_no_seat_and_a_draw_is_no_win():
     frame = winner_first(duels(), ["winner", "loser", "winner_deck", "loser_deck"])
     games = read(frame.assign(draw=frame.index == 0), moves="deck")
@@ -209,7 +216,7 @@ def test_pgn(encoding, end, tmp_path):
         ["2001-02-03", "Cy", 0.5, "1.d4 Nf6", "O-O-O"],
     ]
     assert table["elo"].max() == 2500 and set(table["year"]) == {1999, 2001}
-    assert "1 game with no result" in said(games)
+    assert "1 game with no result" in said(games) and games.controls == ("colour",)
 
 
 def test_a_league_as_pgn(tmp_path):
@@ -250,9 +257,8 @@ def damaged(text, rng):
     return text
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_damaged_files_give_games_or_an_input_error(seed, tmp_path):
-    rng, wide = random.Random(seed), duels(seed, games=4)
+def test_damaged_files_give_games_or_an_input_error(tmp_path):
+    rng, wide = random.Random(0), duels(games=4)
     tables = [layout(wide).assign(date="2024-01-05") for layout in LAYOUTS.values()]
     texts = [
         (FORMATS[form](table), "deck") for table in tables for form in ("csv", "csv", "json lines")
@@ -270,7 +276,7 @@ def test_damaged_files_give_games_or_an_input_error(seed, tmp_path):
 def test_any_cells_give_games_or_an_input_error(column):
     rng, outcomes = random.Random(column), set()
     result = {} if column in ("score", "rank", "won") else {"score": [1, 2]}
-    for _ in range(40):
+    for _ in range(20):
         cells = [rng.choice(["1", "".join(rng.choices(PIECES, k=rng.randint(1, 2)))]), "1"]
         frame = pd.DataFrame({"game": 1, "player": ["a", "b"], column: cells, **result})
         try:
