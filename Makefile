@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup figures paper notebooks test lint lab data report bench book pins
+.PHONY: help setup figures paper notebooks test oldest lint lab data report bench book pins
 
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 
@@ -41,9 +41,18 @@ lint: $(READY) ## style, types, and that imports flow one way
 	$(PY) -m mypy
 	"$(BIN)/lint-imports" --no-cache
 
-test: lint ## lint, then pytest, then strict nbval
-	$(ONE_THREAD) $(PY) -m pytest -q -n 2
-	$(ONE_THREAD) $(PY) -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
+# The tests of Figures 1 to 4 read what the notebooks have just drawn here.
+DRAWN := $(CURDIR)/build/test-figures
+test: lint ## lint, then strict nbval, then pytest
+	@rm -rf "$(DRAWN)"
+	$(ONE_THREAD) SKILLBIAS_FIGURES="$(DRAWN)" $(PY) -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
+	$(ONE_THREAD) SKILLBIAS_DRAWN="$(DRAWN)" $(PY) -m pytest -q -n 2 --dist worksteal
+
+oldest: ## the package's tests, on the oldest libraries that pyproject.toml allows
+	$(PYTHON) -m venv build/oldest
+	sed -n 's/^    "\(.*\)>=\(.*\)",$$/\1==\2.*/p' pyproject.toml > build/oldest/floors.txt
+	build/oldest/bin/python -m pip install --quiet --disable-pip-version-check -r build/oldest/floors.txt -e . openpyxl pytest pytest-xdist trueskill
+	$(ONE_THREAD) build/oldest/bin/python -m pytest -q -n 2 tests/test_read_*.py $(patsubst %,tests/test_%.py,cli paper questions report teams values within writing)
 
 lab: $(READY) ## open the notebooks in JupyterLab
 	$(PY) -m jupyterlab notebooks

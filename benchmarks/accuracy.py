@@ -123,11 +123,11 @@ def discoveries(card):
             "7%",
             rate <= 0.07,
         )
-    for moves, real, runs in (88, 20, 300), (3000, 0, 100), (3000, 20, 100):
-        shares = pd.Series([false_share(moves, real, 5_000, 300, seed) for seed in range(runs)])
+    for moves, true, runs in (88, 20, 300), (3000, 0, 100), (3000, 20, 100):
+        shares = pd.Series([false_share(moves, true, 5_000, 300, seed) for seed in range(runs)])
         measured = f"false discovery rate {shares.mean():.1%} ± {shares.sem():.1%}"
         card.check(
-            f"{moves:,} moves, {real} of them real, {runs} runs",
+            f"{moves:,} moves, {true} of them real, {runs} runs",
             measured,
             "5%",
             shares.mean() <= 0.05,

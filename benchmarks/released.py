@@ -18,7 +18,8 @@ def run(code, *arguments, released):
         source = ROOT / "src"
         if released:
             packed = subprocess.check_output(["git", "archive", COMMIT, "src"], cwd=ROOT)
-            tarfile.open(fileobj=io.BytesIO(packed)).extractall(folder, filter="data")
+            with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+                archive.extractall(folder, filter="data")
             source = Path(folder) / "src"
         command = [sys.executable, "-c", code, *map(str, arguments)]
         environment = os.environ | {"PYTHONPATH": str(source)}

@@ -1,67 +1,92 @@
-"""`make book`: the README, the notebooks with their stored outputs, and the docs, as one site."""
+"""`make book`: the notebooks with their stored outputs, and the docs, as a site built by Sphinx."""
 
-import posixpath
 import re
 import shutil
 import sys
-from html import escape
+import tempfile
 from pathlib import Path
 
 import nbformat
-import render
+from sphinx.cmd.build import build_main
+
+import skillbias as sb
+from skillbias import simulate, tta
 
 ROOT = Path(__file__).parents[1]
-CONTENTS = ["README.md", "notebooks/README.md", "notebooks/*.ipynb", "docs/*.md", "data/README.md"]
+FILES = [
+    "README.md",
+    "LICENSE",
+    "CITATION.cff",
+    "data/*.*",
+    "docs/*.md",
+    "notebooks/*.md",
+    "figures/*.png",
+]
+# Code that only imports, sets parameters, draws or writes prose starts folded.
+PLUMBING = re.compile(r"^\s*(import |from |say\(|save\(|headline\()", re.M)
+DEEP_LINK = re.compile(r"\[([^][]+)\]\(([\w./-]+)\.ipynb#([\w-]+)\)")
 
 
-def address(source: str) -> str:
-    return re.sub(r"\.(md|ipynb)(?=$|#)", ".html", source.replace("README.md", "index.md"))
+def copy_sources(source: Path) -> None:
+    for file in (path for pattern in FILES for path in ROOT.glob(pattern)):
+        target = source / file.relative_to(ROOT)
+        target.parent.mkdir(exist_ok=True)
+        if file.suffix == ".md":
+            target.write_text(with_deep_links(file.read_text("utf-8")), "utf-8")
+        else:
+            shutil.copyfile(file, target)
+    for file in (ROOT / "notebooks").glob("*.ipynb"):
+        nbformat.write(for_readers(file), source / "notebooks" / file.name)
+    shutil.copytree(ROOT / "docs/book", source, dirs_exist_ok=True)
+    (source / "reference.rst").write_text(reference(), "utf-8")
 
 
-def body_of(source: str) -> str:
-    if source.endswith(".md"):
-        return render.markdown((ROOT / source).read_text("utf-8"))
-    return render.notebook(nbformat.read(ROOT / source, 4).cells, with_code=True)
+def with_deep_links(markdown: str) -> str:
+    """Sphinx cannot see the notebooks' HTML anchors, which also serve in Jupyter."""
+    return DEEP_LINK.sub(r'<a href="\2.html#\3">\1</a>', markdown)
 
 
-def relink(body: str, source: str, site: Path) -> str:
-    """Point links at pages of the site, and copy in the other files that they name."""
-
-    def moved(link: re.Match[str]) -> str:
-        target = posixpath.normpath(
-            posixpath.join(posixpath.dirname(source), link[2].partition("#")[0])
-        )
-        if not (ROOT / target).is_file():
-            sys.exit(f"{source} links to {link[2]}, which does not exist.")
-        if address(target) == target:
-            (site / target).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(ROOT / target, site / target)
-        return f'{link[1]}="{address(link[2])}"'
-
-    return re.sub(r'(href|src)="(?!#|\w+:)([^"]+)"', moved, body)
+def for_readers(file: Path) -> nbformat.NotebookNode:
+    notebook = nbformat.read(file, 4)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = with_deep_links(cell.source)
+            continue
+        if "parameters" in cell.metadata.get("tags", []) or PLUMBING.search(cell.source):
+            cell.metadata["tags"] = ["hide-input"]
+        if "alt" in cell.metadata:
+            cell.metadata["mystnb"] = {"image": {"alt": cell.metadata["alt"]}}
+    return notebook
 
 
-def build(site: Path) -> None:
-    sources = [p.relative_to(ROOT).as_posix() for g in CONTENTS for p in sorted(ROOT.glob(g))]
-    bodies = {source: relink(body_of(source), source, site) for source in sources}
-    titles = [re.sub("<.*?>", "", re.findall("<h1.*?</h1>", body)[0]) for body in bodies.values()]
-    for n, source in enumerate(sources):
-        up = "../" * source.count("/")
-        links = [
-            f'<a href="{up}{escape(address(s))}">{t}</a>'
-            for s, t in zip(sources, titles, strict=True)
-        ]
-        items = "".join(f"<li>{link}</li>" for link in links)
-        contents = f"<nav><details><summary>Contents</summary><ul>{items}</ul></details></nav>"
-        previous = f"← {links[n - 1]}" if n else ""
-        following = f"{links[n + 1]} →" if n + 1 < len(links) else ""
-        turn = f'<nav class="turn"><span>{previous}</span><span>{following}</span></nav>'
-        target = site / address(source)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_text(render.page(titles[n], bodies[source], contents, turn), "utf-8")
+def reference() -> str:
+    """The page of docstrings."""
+    lines = ["Reference", "=========", "", ".. automodule:: skillbias", ""]
+    for module in sb, simulate, tta:
+        for name in module.__all__:
+            member = getattr(module, name)
+            if callable(member):
+                kind = "class" if isinstance(member, type) else "function"
+                call = "()" if kind == "class" else ""
+                lines += [f".. auto{kind}:: {module.__name__}.{name}{call}", ""]
+    return "\n".join(lines)
+
+
+def build(site: Path) -> int:
+    """Sphinx's exit code. Any warning, such as a broken link, is a failure."""
+    with tempfile.TemporaryDirectory() as scratch:
+        source = Path(scratch) / "source"
+        source.mkdir()
+        copy_sources(source)
+        built = Path(scratch) / "html"
+        code = build_main(["-q", "-W", "-d", f"{scratch}/cache", str(source), str(built)])
+        if code == 0:
+            shutil.rmtree(site, ignore_errors=True)
+            shutil.copytree(built, site)
+    return code
 
 
 if __name__ == "__main__":
-    shutil.rmtree(ROOT / "build/book", ignore_errors=True)
-    build(ROOT / "build/book")
+    if failed := build(ROOT / "build/book"):
+        sys.exit(failed)
     print("Open build/book/index.html")

@@ -21,9 +21,9 @@ ON_REAL_JOURNALS = ("04", "05")
 
 def missing_download(notebook: Path) -> str | None:
     """Why a notebook cannot run, if it cannot. Its metadata names the download that it needs."""
-    needs = nbformat.read(notebook, 4).metadata.get("needs_download")
-    if needs and not has_download(needs):
-        return f"it needs the download {needs}. {NOTHING_DOWNLOADED}"
+    for name in nbformat.read(notebook, 4).metadata.get("needs_download", "").split():
+        if not has_download(name):
+            return f"it needs the download {name}. {NOTHING_DOWNLOADED}"
     return None
 
 
@@ -45,8 +45,9 @@ def execute(
     done.metadata.pop("papermill", None)
     done.metadata["language_info"] = {"name": "python"}
     for cell in done.cells:
-        tags = cell.metadata.get("tags")
-        cell.metadata = {"tags": tags} if tags else {}
+        cell.metadata = {
+            key: cell.metadata[key] for key in ("alt", "tags") if cell.metadata.get(key)
+        }
         join_streams(cell.get("outputs", []))
     if output:
         output.parent.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,12 @@
 """What a move is worth, once the skill of the players who choose it is removed.
 
 The names in `__all__` are the public interface. Each loads on first use, which keeps
-`skillbias --help` quick.
+`skillbias --help` quick. The docstrings' examples begin from::
+
+    import skillbias as sb
+    from skillbias import simulate, tta
+
+    club = sb.read_games("data/simulated-club.csv", moves="faction")
 """
 
 from importlib import import_module

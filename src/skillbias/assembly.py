@@ -6,7 +6,7 @@ from scipy import sparse
 
 from skillbias import limits
 from skillbias.arrays import pair_labels, positions
-from skillbias.errors import CHECK, InputError
+from skillbias.errors import CHECK, InputError, SeriousNote
 from skillbias.games import Games
 from skillbias.words import count, some
 
@@ -98,8 +98,10 @@ def _usable(
     ]
     if twice.mean() > 0.25:
         notes.append(
-            f"{CHECK}the game column repeats across plays. It needs a different number for each "
-            "play, not the title or the date. Add such a column, and name it with --game."
+            SeriousNote(
+                f"{CHECK}the game column repeats across plays. It needs a different number for each "
+                "play, not the title or the date. Add such a column, and name it with --game."
+            )
         )
     return np.flatnonzero(~blank & ~(twice | (sides < 2))[game]), notes
 

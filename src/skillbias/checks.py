@@ -156,9 +156,10 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     # An interval may have been cut short at 50 points.
     now = np.maximum((table["high"] - table["low"]) / 2, Z95 * table["se"])
     # A margin falls with the root of the games. Its size for one game is a rough guess while games
-    # are few, so a move then gets at least the others' typical size, and a coin toss's.
+    # are few, so a move then gets at least the others' typical size, and a coin toss's
+    # with a tenth more for the skills.
     for_one_game = now * np.sqrt(table["games"])
-    typical = np.nanmax([for_one_game.mean() if now.notna().any() else np.nan, Z95 / 2])
+    typical = np.nanmax([for_one_game.mean() if now.notna().any() else np.nan, 1.1 * Z95 / 2])
     for_one_game = for_one_game.where(table["games"] >= FEW_GAMES, np.fmax(for_one_game, typical))
     varies = (table["games"] > 0) & (table.get("switchers", 1) > 0)
     growth = (for_one_game / margin) ** 2 / table["games"].where(varies)

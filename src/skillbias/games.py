@@ -128,7 +128,7 @@ class Games:
         """The table that `read_games` would read as these games, moves joined by `|`."""
         frame = self.rows.copy()
         for group, moves in self.moves.groupby("group", sort=False):
-            name = f"{group} column" if group in ("game", "player", "score") else group
+            name = f"{group} column" if fold(group) in ("game", "player", "score") else group
             frame[name] = listed(self.made[:, moves.index], moves["move"])
         return frame
 

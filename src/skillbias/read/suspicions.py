@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import CHECK, InputError
+from skillbias.errors import CHECK, InputError, SeriousNote
 from skillbias.read.cells import results
 from skillbias.read.cells.names import as_text
 from skillbias.words import fold
@@ -29,7 +29,7 @@ def upside_down(frame: pd.DataFrame, game: str, name: str, scores: pd.Series) ->
     if not suspect:
         return []
     advice = "If the lowest number wins, pass it as --rank (with make, RANK=)."
-    return [f"{CHECK}the column {name!r} looks upside down as a score. {advice}"]
+    return [SeriousNote(f"{CHECK}the column {name!r} looks upside down as a score. {advice}")]
 
 
 def only_winners(frame: pd.DataFrame, game: str, name: str, scores: pd.Series) -> list[str]:
@@ -41,8 +41,10 @@ def only_winners(frame: pd.DataFrame, game: str, name: str, scores: pd.Series) -
     if noted.sum() < 10 or cells.nunique() < 3 or noted.all() or won[noted].mean() < 0.95:
         return []
     return [
-        f"{CHECK}{name!r} is filled in almost only for winners. A blank counts as making no move, "
-        "so every move will look good. The method needs the losers' choices too."
+        SeriousNote(
+            f"{CHECK}{name!r} is filled in almost only for winners. A blank counts as making no move, "
+            "so every move will look good. The method needs the losers' choices too."
+        )
     ]
 
 

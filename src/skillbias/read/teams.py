@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import CHECK, find
+from skillbias.errors import CHECK, SeriousNote, find
 from skillbias.read.cells.names import UNKNOWN, distinct
 from skillbias.read.cells.results import RESULTS
 from skillbias.words import fold
@@ -61,9 +61,11 @@ def _detect(
         return name
     if ((winners > 1) & (losers > 1)).mean() > 0.5:
         notes.append(
-            f"{CHECK}most games have several winners and several losers, and were read as if "
-            "everyone played alone. If they are team games, add a column with each player's "
-            "side, and name it with --team. If not, add --team none."
+            SeriousNote(
+                f"{CHECK}most games have several winners and several losers, and were read as if "
+                "everyone played alone. If they are team games, add a column with each player's "
+                "side, and name it with --team. If not, add --team none."
+            )
         )
     return None
 

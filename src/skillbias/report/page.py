@@ -56,7 +56,7 @@ def write_report(
 
     Examples
     --------
-    >>> sb.write_report(club, folder / "club.html", name="A simulated club").name
+    >>> sb.write_report(club, "club.html", name="A simulated club").name
     'club.html'
     """
     path = check_place(path, [".html", ".htm"])

@@ -51,7 +51,17 @@ class League(NamedTuple):
 
 
 def league(games: int = 30_000, players: int = 3_000, *, seed: int = 0) -> League:
-    """Games of two to four. The cards' effects are the same for every seed; the games are not."""
+    """Games of two to four. The cards' effects are the same for every seed; the games are not.
+
+    Returns
+    -------
+    League
+
+    Examples
+    --------
+    >>> simulate.league(1_000, 20).games
+    Games(1,000 games, 20 players, 92 moves)
+    """
     rng = np.random.default_rng(seed)
     cards = _planted_cards()
     seats = seat_players(rng, rng.lognormal(0, 1.3, players), games, 4)

@@ -35,11 +35,29 @@ def population(
 ) -> Simulation:
     """Players of normal skill and log-normal activity. One beats another with a logistic chance.
 
-    effects: what each move adds to the log-odds. By default 20 moves cycle -0.1, 0, 0.1, 0.2.
-    lambdas: how skill changes the log-odds of making each move. By default from -0.6 to 0.6.
-    sizes: the numbers of players that a game may have.
-    ladder: opponents are neighbours in skill. learning: skill gained per log(1 + games played).
-    streak: a player keeps each choice for this many games running.
+    Parameters
+    ----------
+    effects : array, optional
+        What each move adds to the log-odds. By default 20 moves cycle -0.1, 0, 0.1, 0.2.
+    lambdas : array, optional
+        How skill changes the log-odds of making each move. By default from -0.6 to 0.6.
+    sizes : tuple of int
+        The numbers of players that a game may have.
+    ladder : bool
+        Opponents are neighbours in skill.
+    learning : float
+        Skill gained per log(1 + games played).
+    streak : int
+        A player keeps each choice for this many games running.
+
+    Returns
+    -------
+    Simulation
+
+    Examples
+    --------
+    >>> simulate.population(players=4, games=200).games
+    Games(200 games, 4 players, 20 moves)
     """
     rng = np.random.default_rng(seed)
     effects = np.resize([-0.1, 0, 0.1, 0.2], 20) if effects is None else np.asarray(effects)

@@ -29,6 +29,15 @@ def toy_model(
     """Eqs. 2, 4 and 5. Skills are evenly spaced and habits are +/- their spread.
 
     Being bounded, they keep every chance between 0 and 1, as the model assumes.
+
+    Returns
+    -------
+    Simulation
+
+    Examples
+    --------
+    >>> simulate.toy_model([0.02, 0.1], [0.1, 0.1], games=1_000).truth.round(2).tolist()
+    [0.02, 0.1]
     """
     rng = np.random.default_rng(seed)
     steps = np.linspace(-1, 1, players)
@@ -43,14 +52,35 @@ def toy_model(
 def arctan_game(
     w: np.ndarray, c: np.ndarray, *, games: int = 500_000, pi_inside: bool = False, seed: int = 0
 ) -> Simulation:
-    """Eqs. 22 and 23 among the strategies `w`. `pi_inside` gives Eq. 23 the slope of Eq. 4."""
-    return _play(w, c, games, _taking(pi_inside), _arctan, np.random.default_rng(seed))
+    """Eqs. 22 and 23 among the strategies `w`. `pi_inside` gives Eq. 23 the slope of Eq. 4.
+
+    Returns
+    -------
+    Simulation
+
+    Examples
+    --------
+    >>> simulate.arctan_game(simulate.students([0, 1, 2]), [0.01] * 30, games=100).games
+    Games(100 games, 3 players, 30 moves)
+    """
+    return _play(w, np.asarray(c), games, _taking(pi_inside), _arctan, np.random.default_rng(seed))
 
 
 def students(
     lambdas: np.ndarray, *, matches: int = 30, omega: float = 0.1, seed: int = 0
 ) -> np.ndarray:
-    """Eqs. 24 and 25: random strategies plus lambda times the misguided expert's, renormalised."""
+    """Eqs. 24 and 25: random strategies plus lambda times the misguided expert's, renormalised.
+
+    Returns
+    -------
+    ndarray
+        Students x matches.
+
+    Examples
+    --------
+    >>> simulate.students([0, 1, 2]).shape
+    (3, 30)
+    """
     expert = np.full(matches, omega)
     expert[0] = -omega
     own = _normalise(np.random.default_rng(seed).normal(size=(len(lambdas), matches)), omega)
@@ -66,10 +96,20 @@ def learners(
     pi_inside: bool = False,
     seed: int = 0,
 ) -> np.ndarray:
-    """Reinforcement learning. Returns the strategies after each round: rounds + 1 x players x w.
+    """Reinforcement learning. Players learn only from wins and losses.
 
     A round pairs everyone at random. Both players then move their w by eta toward the matches that
     the winner took, and renormalise. Pass a round's strategies to `arctan_game` for their games.
+
+    Returns
+    -------
+    ndarray
+        The strategies after each round: rounds + 1 x players x matches.
+
+    Examples
+    --------
+    >>> simulate.learners(simulate.students([0, 0]), [0.01] * 30, rounds=5).shape
+    (6, 2, 30)
     """
     if len(w) % 2:
         raise ValueError("Learners play in pairs, so there must be an even number of them.")

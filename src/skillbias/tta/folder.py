@@ -33,7 +33,17 @@ Parsed = tuple[dict[str, Any], np.ndarray, np.ndarray]
 
 
 def read_journals(folder: str | os.PathLike[str], edition: int = 2015) -> Records:
-    """Every finished game of one edition. What cannot be used is raised as a warning."""
+    """Every finished game of one edition. What cannot be used is raised as a warning.
+
+    Returns
+    -------
+    Records
+
+    Examples
+    --------
+    >>> tta.read_journals("journals").games()  # doctest: +SKIP
+    Games(26 games, 4 players, 92 moves)
+    """
     folder = Path(folder).expanduser()
     if edition not in (2015, 2006):
         raise InputError(f"The edition is 2015 or 2006, not {edition!r}.")

@@ -21,6 +21,12 @@ def made_when_ahead(records: Records, *, min_games: int = 10) -> pd.DataFrame:
     DataFrame
         A row for each card of Ages I to III: `group`, `move`, that `lead` and its `lead_se`, and
         `ahead`, which is true where the lead is clear (Benjamini-Hochberg at 5%).
+
+    Examples
+    --------
+    >>> leads = tta.made_when_ahead(simulate.league(5_000, 300).records)
+    >>> leads.set_index("move")["ahead"]["Hollywood"].item()
+    True
     """
     tables = []
     for age in AGES[1:]:
