@@ -1,5 +1,7 @@
 """The downloaded games, as the studies and tests use them."""
 
+import warnings
+
 import pandas as pd
 
 import skillbias as sb
@@ -10,10 +12,16 @@ from skillbias.read.yomi import history_table
 LANES = ["Top", "Jungle", "Middle", "ADC", "Support"]
 
 
+def _read(table, **options):
+    """These sets' notes are known: merged spellings, and a few games set aside."""
+    with warnings.catch_warnings(action="ignore", category=sb.SkillBiasWarning):
+        return sb.read_games(table, **options)
+
+
 def dealt_worlds(players="== 2", **options):
     table = server_table(data_folder() / "rftg", "genie")
     chosen = table.query(f"expansion == 'tgs' and players {players}")
-    return sb.read_games(chosen, moves="start_world", **options)
+    return _read(chosen, moves="start_world", **options)
 
 
 def league_of_legends(moves="champion"):
@@ -33,8 +41,8 @@ def league_of_legends(moves="champion"):
         for side in ("blue", "red")
         for lane in LANES
     )
-    return sb.read_games(seats, moves=moves, team="side", order="time")
+    return _read(seats, moves=moves, team="side", order="time")
 
 
 def yomi():
-    return sb.read_games(history_table(data_folder() / "yomi"), moves="character")
+    return _read(history_table(data_folder() / "yomi"), moves="character")

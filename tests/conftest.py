@@ -5,7 +5,14 @@ from skillbias.notebook import NOTHING_DOWNLOADED, data_folder, has_download
 
 matplotlib.use("agg")
 
-FETCHED = ("rftg", "rftg/condensed_games.json.gz", "rftg/condensed_flex.json.gz", "tta/journals")
+FETCHED = (
+    "rftg",
+    "rftg/condensed_games.json.gz",
+    "rftg/condensed_flex.json.gz",
+    "tta/journals",
+    "lol",
+    "yomi",
+)
 
 
 @pytest.fixture(autouse=True)

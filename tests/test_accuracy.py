@@ -7,13 +7,16 @@ them from 95%. The full studies have more trials, and tighter bars.
 from functools import partial
 
 import accuracy
+import hard_cases
 import numpy as np
 import pandas as pd
 import pytest
+import questions
+import real
 from helpers import ROOT
 
 import skillbias as sb
-from skillbias import simulate
+from skillbias import simulate, tta
 from skillbias.read.rftg import server_table
 from skillbias.simulate.trials import grade, thin, trials
 
@@ -77,7 +80,7 @@ def test_compare_halves_finds_a_move_that_only_the_strong_can_use():
 def test_placebos_on_chess_need_drift():
     games = sb.read_games(ROOT / "data/chess.csv.gz", order="year")
     fixed, drifting = (
-        sb.placebo_check(games, "colour", fixed_skill=f, placebos=8) for f in (True, False)
+        sb.placebo_check(games, "colour", fixed_skill=f, placebos=8).head(2) for f in (True, False)
     )
     assert (drifting["naive"] > 0.05).all() and (drifting["value"].abs() < 0.002).all()
     assert fixed["value"][1] > 3 * fixed["noise"][1]
@@ -86,17 +89,17 @@ def test_placebos_on_chess_need_drift():
 @pytest.fixture(scope="module")
 def dealt(downloaded):
     downloaded("rftg")
-    return accuracy.dealt_worlds()
+    return real.dealt_worlds(order="game")
 
 
 def test_placebos_on_race_for_the_galaxy(dealt):
-    check = sb.placebo_check(dealt, placebos=200)
+    check = sb.placebo_check(dealt, placebos=200).head(2)
     assert (check["value"].abs() < 0.0015).all() and (check["naive"] > 0.04).all()
     assert check["coverage"].mean() >= 0.93
 
 
 def test_the_randomised_answer_is_left_alone_and_recovered(dealt):
-    table = sb.move_values(dealt, fixed_skill=True)
+    table = sb.move_values(dealt, fixed_skill=True, quiet=True)
     assert (table["naive"].min(), table["naive"].max()) == pytest.approx((-0.053, 0.048), abs=0.001)
     assert (table["value"] - table["naive"]).abs().max() < 0.003
     assert (table["preference"].abs() < 1.96 * table["preference_se"]).all()
@@ -106,7 +109,7 @@ def test_the_randomised_answer_is_left_alone_and_recovered(dealt):
 
 def test_value_equals_pyfixest_on_real_multiplayer_games(downloaded):
     downloaded("rftg")
-    assert accuracy.pyfixest_gap(accuracy.multiplayer_worlds()) < 1e-6
+    assert accuracy.pyfixest_gap(real.dealt_worlds("> 2")) < 1e-6
 
 
 @pytest.mark.parametrize("server", ["genie", "flex"])
@@ -120,3 +123,70 @@ def test_the_loader_agrees_with_an_independent_reading(downloaded, server):
     assert set(ours[columns].itertuples(index=False)) == set(
         theirs[columns].fillna("").itertuples(index=False)
     )
+
+
+def holds(got, runs, bar):
+    """Coverage within three standard errors of 95%, and no bias beyond the luck of these runs."""
+    covers = abs(got["coverage"] - 0.95) < 3 * np.sqrt(0.95 * 0.05 / got["trials"])
+    return covers and got["value_bias"] < max(bar, got["value_error"] / np.sqrt(runs))
+
+
+@pytest.mark.parametrize("name", simulate.TEAM_POPULATIONS)
+def test_teams(name):
+    options, runs = simulate.TEAM_POPULATIONS[name], 60 if name == "club" else 15
+    if name != "club":  # the same games a player, on a fifth of the server
+        options = options | {"players": options["players"] // 5, "games": options["games"] // 5}
+    got = questions.team_trials(runs, **options)
+    assert holds(got, runs, 0.002) and got["trials"] >= 450
+
+
+@pytest.mark.parametrize("question", questions.QUESTIONS)
+def test_the_next_questions(question):
+    assert holds(questions.graded(question, 40, players=100, games=5_000), 40, 0.003)
+    # In 40 runs a true rate of 5% passes this 99 times in 100.
+    assert questions.false_verdicts(question, 40, players=50, games=1_500) <= 0.15
+
+
+@pytest.mark.parametrize("name", hard_cases.CASES)
+def test_hard_cases(name):
+    false, allowed, covered = hard_cases.verdicts(hard_cases.CASES[name], 60)
+    luck = 2 * np.sqrt(0.07 * 0.93 / 60)
+    assert false <= 0.07 + luck and (
+        allowed == 0 if "one switch" in name else covered >= 0.92 - luck
+    )
+
+
+def test_moves_that_follow_results_are_noted_and_kept_ones_are_not():
+    options = simulate.POPULATIONS["sparse"]
+    planted = hard_cases.after_a_loss(simulate.population(**options).games, 20, seed=0)
+    assert hard_cases.noted(sb.move_values(planted, quiet=True)) >= 0.9
+    assert hard_cases.kept_moves_noted(3, **options) <= 0.07
+
+
+def test_the_leagues_combo_and_late_wonders_are_caught():
+    league = simulate.league(seed=1)
+    marked = tta.made_when_ahead(league.records).set_index("move")["ahead"]
+    assert marked[accuracy.BIG_LATE].all() and marked.drop(accuracy.BIG_LATE).mean() <= 0.05
+    assert questions.finds_the_combo(league)
+
+
+def test_league_of_legends(downloaded):
+    downloaded("lol")
+    games, three = real.league_of_legends(), ["Malzahar", "Viktor", "Zac"]
+    plain, table = (sb.move_values(games, c, only=three, quiet=True) for c in (None, "side"))
+    assert list((100 * plain["naive"]).round(1)) == [8.8, -5.3, 9.0]
+    assert (100 * table["value"]).between([8, -5.8, 4], [10, -4.8, 5]).all()
+    blue = sb.move_values(real.league_of_legends("side"), quiet=True).iloc[0]
+    assert (blue.naive, blue.value) == pytest.approx((0.044, 0.042), abs=5e-4)
+    check = sb.placebo_check(games, "side", placebos=100).iloc[0]
+    assert check.naive > 0.1 and abs(check.value) < 0.003
+
+
+def test_yomi(downloaded):
+    downloaded("yomi")
+    games = real.yomi()
+    assert games.summary == "22,433 games, 315 players, 20 moves"
+    chart = sb.matchup_values(games, fixed_skill=True).set_index(["move", "against"])
+    cell = chart.loc["Troq", "Zane"]
+    assert (cell.value, cell.se) == pytest.approx((0.130, 0.026), abs=1e-3)
+    assert len(chart) == 380 and cell.verdict == "counters"

@@ -9,6 +9,7 @@ import pytest
 from helpers import ROOT, league, run, values
 
 import skillbias as sb
+from skillbias import simulate
 
 CHESS = (
     "values",
@@ -52,7 +53,7 @@ def test_json_has_fractions_and_nulls(capsys, file):
     rows = json.loads(
         run(capsys, "values", file, "--moves", "leader", "--control", "seat", "--format", "json")[1]
     )
-    expected = sb.move_values(sb.read_games(file, moves="leader"), "seat")
+    expected = sb.move_values(sb.read_games(file, moves="leader"), "seat", quiet=True)
     assert [row["value"] for row in rows] == pytest.approx(list(expected["value"]))
     assert rows[0]["paper"] is None and {row["move"] for row in rows} == set(ODD.values())
 
@@ -98,3 +99,65 @@ def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "skillbias", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "values" in done.stdout and "numpy" not in done.stderr
+
+
+def rows(capsys, *arguments):
+    return pd.read_csv(io.StringIO(run(capsys, *arguments, "--format", "csv")[1]))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "ask"),
+    [
+        (["matchups"], sb.matchup_values),
+        (["combos", "--moves", "cards"], sb.combo_values),
+        (["values", "--by", "date>=2024-04-01"], lambda g: sb.values_by(g, "date>=2024-04-01")),
+        (["values", "--against", "=1+1"], lambda g: sb.move_values(g, against="=1+1", quiet=True)),
+    ],
+)
+def test_each_question_is_one_command(capsys, file, tmp_path, arguments, ask):
+    asked = arguments[0], file, "--moves", "leader", *arguments[1:]
+    expected = ask(sb.read_games(file, moves=["leader", *({"cards"} & set(arguments))]))
+    assert list(rows(capsys, *asked)["value"]) == pytest.approx(
+        list(expected["value"]), nan_ok=True
+    )
+    code, out, _ = run(capsys, *asked, "--plot", tmp_path / "p.png")
+    assert code == 0 and "95% interval" in out and (tmp_path / "p.png").stat().st_size > 5_000
+
+
+def test_sort_top_and_only(capsys, file):
+    asked = "values", file, "--moves", "cards", "rush"
+    table = rows(capsys, *asked)
+    assert list(table["move"]) == ["Coal", "Iron", "Oil", "rush"]
+    best, worst = (rows(capsys, *asked, f"--sort={by}", "--top", 2) for by in ("value", "-value"))
+    assert list(best["value"]) == list(table["value"].nlargest(2))
+    assert list(worst["value"]) == list(table["value"].nsmallest(2))
+    assert list(rows(capsys, *asked, "--only", "oil", "rush")["move"]) == ["Oil", "rush"]
+
+
+def test_a_long_table_shows_the_clearest_and_how_to_see_the_rest(capsys, tmp_path):
+    games = simulate.population(30, 1_500, effects=[0] * 59 + [1], lambdas=[0] * 60).games
+    games.to_frame().to_csv(tmp_path / "g.csv", index=False)
+    short, whole = (
+        "".join(run(capsys, "values", tmp_path / "g.csv", "--moves", "move", *top)[1:])
+        for top in ([], ["--top", 0])
+    )
+    assert (short.count("\nmove "), whole.count("\nmove ")) == (31, 61)  # with the header
+    assert "\nmove 59 " in short and "--top 0" in short and "best guess" in short
+    assert "P_cond" not in whole and "ignore" not in whole
+
+
+def test_players_are_ranked_only_with_enough_games(capsys, file):
+    played = pd.read_csv(file)["player"].value_counts()
+    table = rows(capsys, "players", file, "--min-games", played.iloc[3])
+    ranked = table.dropna(subset="rank")
+    assert set(ranked["player"]) == set(played.index[played >= played.iloc[3]]) != set(played.index)
+    assert ranked["skill"].is_monotonic_decreasing and ranked.index[-1] == len(ranked) - 1
+
+
+def test_the_matchup_chart_is_sorted_by_strength_and_frames_counters():
+    chart = sb.matchup_values(simulate.duels(strength=0.5, counter=0.6).games, "character")
+    ax = sb.plot_matchups(chart)
+    order = [int(label.get_text()[-1]) % 3 for label in ax.get_yticklabels()]
+    assert order == [0, 0, 2, 2, 1, 1]  # planted as strong, weak and average in turn
+    frames = [patch for patch in ax.patches if not patch.get_fill()]
+    assert len(frames) == (chart["verdict"] != "unclear").sum() > 0

@@ -1,10 +1,12 @@
 """What nbval cannot see: the figures' numbers, the notebooks' form, and that nbval can fail."""
 
+import ast
 import os
 import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pandas as pd
@@ -17,8 +19,16 @@ import skillbias as sb
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 
-def numbers(name):
-    return pd.read_csv(ROOT / f"figures/{name}.csv")
+@pytest.fixture(scope="module")
+def numbers(tmp_path_factory):
+    """A figure's numbers, as today's code draws them. `make test` has run the notebooks already."""
+    folder = Path(os.environ.get("SKILLBIAS_DRAWN") or tmp_path_factory.mktemp("figures"))
+    if "SKILLBIAS_DRAWN" not in os.environ:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("SKILLBIAS_FIGURES", str(folder))
+            for notebook in NOTEBOOKS[2:4]:
+                run_notebooks.execute(notebook, None, {})
+    return lambda name: pd.read_csv(folder / f"{name}.csv")
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -34,22 +44,38 @@ def test_form(path):
         ]
 
 
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_only_documented_names_are_used(path):
+    code = "\n".join(c.source for c in nbformat.read(path, 4).cells if c.cell_type == "code")
+    used = set(re.findall(r"\b(?:sb|simulate|tta|ratings)\.(\w+)\b(?!\.| import)", code))
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("skillbias."):
+            used |= {alias.name for alias in node.names}
+    spans = re.findall(r"`([^`\n]+)`", (ROOT / "docs/interface.md").read_text())
+    assert used <= set(re.findall(r"\w+", " ".join(spans)))
+
+
+def test_the_late_wonders_are_marked(numbers):
+    table = numbers("tta-verdicts-simulated")
+    assert (table["verdict"][table["group"] == "Age III wonder"] == "made when ahead").sum() == 4
+
+
 def test_every_figure_has_its_numbers_and_its_place_in_the_index():
     index = (ROOT / "docs/figures.md").read_text()
     figures = list((ROOT / "figures").glob("*.png"))
     assert len(figures) > 20
     for figure in figures:
-        assert len(numbers(figure.stem)) and figure.name in index
+        assert len(pd.read_csv(figure.with_suffix(".csv"))) and figure.name in index
 
 
-def test_figure_1():
+def test_figure_1(numbers):
     cosines = numbers("fig1-learning-simulated").drop(columns="games")
     assert (
         cosines.shape[1] == 10 and (cosines.iloc[0] < 0.5).all() and (cosines.iloc[-1] > 0.9).all()
     )
 
 
-def test_figure_2():
+def test_figure_2(numbers):
     table = (
         numbers("fig2-misguided-expert-simulated")
         .query("players == 'students'")
@@ -61,7 +87,7 @@ def test_figure_2():
     assert (error[["paper", "value"]].abs().mean() < error["naive"].abs().mean() / 2).all()
 
 
-def test_figures_3_and_4():
+def test_figures_3_and_4(numbers):
     leaders, wonders = (
         numbers("fig3-leaders-simulated"),
         numbers("fig4-wonders-simulated").set_index("move"),

@@ -21,14 +21,15 @@ def worked_example():
 
 
 def test_the_worked_example_of_section_iii():
-    row = sb.move_values(worked_example()).iloc[0]
+    row = sb.move_values(worked_example(), quiet=True).iloc[0]
     assert (row.p_cond, row.p_skill) == pytest.approx((0.6, 0.64))
     assert (row.epsilon, row.paper, row.value) == pytest.approx((0.15275, -0.04918, 0), abs=1e-5)
 
 
 def test_sampling_the_table_is_seeded_and_converges():
     few, again, many = (
-        sb.move_values(worked_example(), samples=n)["p_skill"][0] for n in (50, 50, 10**6)
+        sb.move_values(worked_example(), samples=n, quiet=True)["p_skill"][0]
+        for n in (50, 50, 10**6)
     )
     assert few == again != pytest.approx(0.64, abs=1e-6)
     assert many == pytest.approx(0.64, abs=0.001)
@@ -53,7 +54,7 @@ def test_eq_18_from_the_table_with_mixed_sizes_and_ties(players):
     chance = pd.crosstab(
         who[np.r_[a, b]], who[np.r_[b, a]], np.r_[y, 1 - y], aggfunc="mean"
     ).fillna(0.5)
-    table = sb.move_values(sb.read_games(frame, moves="rush"), win_chances="table")
+    table = sb.move_values(sb.read_games(frame, moves="rush"), win_chances="table", quiet=True)
     assert table["paper"][0] == pytest.approx(eq_18(frame, chance), abs=1e-12)
 
 
@@ -66,7 +67,7 @@ def test_binned_trueskill_chances_match_the_full_table():
     margin = trueskill.calc_draw_margin(np.mean(pairs_of(frame)[2] == 0.5), 2)
     chance = (norm.cdf((gap - margin) / scale) + norm.cdf((gap + margin) / scale)) / 2
     expected = eq_18(frame, pd.DataFrame(chance, rated.index, rated.index))
-    assert sb.move_values(games)["paper"][0] == pytest.approx(expected, abs=2e-4)
+    assert sb.move_values(games, quiet=True)["paper"][0] == pytest.approx(expected, abs=2e-4)
 
 
 @pytest.mark.parametrize("seed", range(3))

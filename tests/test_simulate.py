@@ -14,7 +14,7 @@ def test_the_toy_model_has_eq_12s_bias_and_c_as_its_truth():
     c, lambdas = np.array([0.02, 0.2, 0.2]), np.full(3, 0.1)
     games, truth = simulate.toy_model(c, lambdas, games=100_000, players=50)
     np.testing.assert_allclose(truth, c)
-    row = sb.move_values(games).iloc[0]
+    row = sb.move_values(games, quiet=True).iloc[0]
     assert row.naive == pytest.approx(0.02 + 8 * 0.1 * 0.04, abs=3 * row.se)
     assert (row.paper, row.value) == pytest.approx((0.02, 0.02), abs=3 * row.se)
 
@@ -80,8 +80,10 @@ def test_the_league_keeps_the_games_rules(league):
 
 
 def test_the_leagues_table_reads_back_as_the_same_games(league):
-    direct = sb.move_values(league.games).set_index("move")["value"].drop("No leader")
-    read = sb.move_values(sb.read_games(league.records.table().drop(columns="date"), moves="cards"))
+    direct = sb.move_values(league.games, quiet=True).set_index("move")["value"].drop("No leader")
+    read = sb.move_values(
+        sb.read_games(league.records.table().drop(columns="date"), moves="cards"), quiet=True
+    )
     np.testing.assert_allclose(read["value"], direct[read["move"]], atol=1e-9)
 
 

@@ -70,8 +70,9 @@ def test_with_more_players_than_games_each_is_compared_with_their_habits():
     unusual = made - made.groupby(frame["player"]).transform("mean")
     z = gaps(sides, unusual.groupby([frame["game"], frame["team"]]).sum())
     d, games = gaps(sides, heroes), read(frame, "hero")
-    with pytest.warns(sb.SkillBiasWarning, match="own habits"):
+    with pytest.warns(sb.SkillBiasWarning) as caught:
         table = sb.move_values(games)
+    assert "own habits" in " ".join(str(warning.message) for warning in caught)
     np.testing.assert_allclose(
         table["value"], z.T @ remove @ y / np.diag(z.T @ remove @ d), atol=1e-5
     )
@@ -111,7 +112,7 @@ def test_preference_drift_and_the_three_checks(name):
     table = sb.move_values(games, quiet=True)
     slope = table["move"].str.removeprefix("hero ").astype(int)  # planted in this order
     assert table["preference"].corr(slope) > 0.8
-    check = sb.placebo_check(games, "form", placebos=20)
+    check = sb.placebo_check(games, placebos=20).head(2)  # tied to skill, and to experience
     assert check["naive"][0] > 0.03 and (check["value"].abs() < 3 * check["noise"]).all()
     halves = sb.compare_halves(games)
     assert halves["p"].notna().all() and not halves["differs"].any()

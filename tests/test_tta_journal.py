@@ -210,7 +210,9 @@ def test_a_folder_reports_what_it_cannot_use_and_goes_on(tmp_path):
         False
     ] * 5 + [True]
     assert list(table["leader_A"][:2]) == ["Homer", "No leader"]
-    assert read_journals(tmp_path, 2006).aspects[0, 0].tolist() == [3, 4, 1, 6, 0, 0]
+    with pytest.warns(sb.SkillBiasWarning):
+        older = read_journals(tmp_path, 2006)
+    assert older.aspects[0, 0].tolist() == [3, 4, 1, 6, 0, 0]
 
 
 @pytest.fixture
@@ -233,7 +235,8 @@ def test_journals_are_parsed_again_only_when_one_changes(collection, monkeypatch
     first, second = read_journals(collection), read_journals(collection)
     assert len(parsed) == 60 and first.table().equals(second.table())
     write(collection / "0.csv", [START])
-    assert read_journals(collection).players["game"].nunique() == 59
+    with pytest.warns(sb.SkillBiasWarning, match="unfinished"):
+        assert read_journals(collection).players["game"].nunique() == 59
 
 
 def test_many_journals_are_parsed_in_parallel_to_the_same_result(

@@ -1,5 +1,7 @@
 """The real journals, against their collector's own parse where the data folder has it."""
 
+import warnings
+
 import pandas as pd
 import pytest
 
@@ -7,6 +9,13 @@ from skillbias.tta import pages, read_journals
 from skillbias.tta.cards import identify
 from skillbias.tta.entries import COLOURS, classify
 from skillbias.tta.journal import parse
+
+
+def journals(downloaded, edition):
+    with warnings.catch_warnings():
+        # The folder may hold both editions, and one account swaps its names round.
+        warnings.filterwarnings("ignore", "Set aside as of the|Took .* for one player")
+        return read_journals(downloaded("tta/journals"), edition)
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +50,7 @@ def listed(rows, column):
 
 def test_nothing_is_unknown_and_every_key_card_is_played(journals, downloaded):
     assert not [journal.unknown for journal in journals.values() if journal.unknown]
-    records = read_journals(downloaded("tta/journals"))
+    records = journals(downloaded, 2015)
     assert records.players[["game", "player"]].nunique().tolist() == [26, 4]
     assert records.played.any(axis=0).all()
     actions = records.aspects[:, :, 4:]
@@ -57,7 +66,7 @@ def test_editions_and_resignations(journals, downloaded):
 
 @pytest.mark.parametrize("edition", [2015, 2006])
 def test_scores_and_names(oracle, downloaded, edition):
-    ours = read_journals(downloaded("tta/journals"), edition).players
+    ours = journals(downloaded, edition).players
     both = ours.assign(game_id=ours["game"].astype(int)).merge(
         oracle("final_scores"), on=["game_id", "colour"]
     )

@@ -6,7 +6,7 @@ from pandas.testing import assert_frame_equal
 from scipy.stats import false_discovery_control
 
 import skillbias as sb
-from skillbias import verdicts
+from skillbias import simulate, verdicts
 from skillbias.fit import preference
 
 
@@ -68,6 +68,17 @@ def test_moves_without_numbers_say_why():
     assert table["games"][2] == 3
 
 
+def test_healthy_games_raise_no_warning():
+    frame = simulate.population(300, 6_000, lambdas=np.zeros(20)).games.to_frame()
+    frame["player"] = (
+        np.random.default_rng(0).permuted(np.tile(np.arange(120), (100, 1)), axis=1).ravel()
+    )
+    table = sb.move_values(
+        sb.read_games(frame, moves="move", order="game")
+    )  # a warning would raise
+    assert table["value"].notna().all() and (table["note"] == "").all()
+
+
 def test_players_who_appear_once_cannot_be_used():
     frame = league()
     with pytest.raises(sb.InputError, match="does not apply: every player appears only once"):
@@ -78,8 +89,9 @@ def test_pools_that_never_meet_get_right_values_and_a_note():
     other = league(1)
     other = other.assign(game=other["game"] + 1000, player="Q" + other["player"])
     frame = pd.concat([league(), other], ignore_index=True).drop(columns="date")
-    with pytest.warns(sb.SkillBiasWarning, match="2 pools"):
+    with pytest.warns(sb.SkillBiasWarning) as caught:
         table = sb.move_values(sb.read_games(frame, moves="rush"))
+    assert "2 pools" in " ".join(str(warning.message) for warning in caught)
     assert table["value"][0] == pytest.approx(
         dense_fit(frame, frame["rush"], pd.get_dummies(frame["player"]))
     )
@@ -126,6 +138,7 @@ def test_verdicts_and_that_small_clubs_get_none_that_rest_on_preference():
     table = table.assign(games=1000, p=verdicts.two_sided(table["value"], table["se"]))
     assert list(verdicts.judge(table, 500)) == list(CASES) == list(verdicts.MEANINGS)
     assert set(verdicts.judge(table, 30)) == {"good", "bad", "unclear"}
+    assert set(verdicts.judge(table.assign(games=29), 500)) == {"good", "bad", "unclear"}
 
 
 @pytest.mark.parametrize("seed", range(5))

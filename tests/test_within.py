@@ -4,7 +4,8 @@ import pytest
 from helpers import dense_fit, league, pairs_of, values
 
 import skillbias as sb
-from skillbias.fit import solver
+from skillbias import simulate
+from skillbias.fit import estimates, solver
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -12,7 +13,9 @@ from skillbias.fit import solver
 def test_value_is_least_squares_on_the_pairs(seed, thin, monkeypatch):
     monkeypatch.setattr(solver, "THIN", thin)
     frame = league(seed, players=8 + 15 * seed)
-    table = sb.move_values(sb.read_games(frame, moves=["rush", "leader"]), fixed_skill=True)
+    table = sb.move_values(
+        sb.read_games(frame, moves=["rush", "leader"]), fixed_skill=True, quiet=True
+    )
     moves = pd.get_dummies(frame["leader"]).assign(rush=frame["rush"])
     for row in table.itertuples():
         players = pd.get_dummies(frame["player"])
@@ -24,7 +27,7 @@ def test_controls_may_be_categories_quantities_or_other_moves():
     frame = league(1)
     frame["age"] = np.random.default_rng(0).normal(1000, 5, len(frame)) + frame["rush"]
     games = sb.read_games(frame, moves=["rush", "leader"])
-    table = sb.move_values(games, ["seat", "age", "leader", "date"], fixed_skill=True)
+    table = sb.move_values(games, ["seat", "age", "leader", "date"], fixed_skill=True, quiet=True)
     controls = pd.get_dummies(frame["seat"]), frame["age"], pd.get_dummies(frame["leader"])
     players = pd.get_dummies(frame["player"])
     assert table["value"][0] == pytest.approx(
@@ -62,6 +65,23 @@ def test_standard_error_is_the_larger_of_two_plain_sandwiches():
     assert values(frame, "rush")["se"][0] == pytest.approx(np.sqrt(dyadic) / (d @ d), rel=1e-5)
 
 
+def test_the_rough_solve_of_large_problems_changes_next_to_nothing(monkeypatch):
+    frame = simulate.population(2_000, 8_000, sizes=(2, 3)).games.to_frame()
+    frame["nearly a habit"] = (frame["player"] % 2 == 0) ^ (frame.index % 400 == 0)
+    exact = values(frame, ["move", "nearly a habit"])
+    monkeypatch.setattr(estimates, "LARGE", 0)
+    rough = values(frame, ["move", "nearly a habit"])
+    gap = (rough["value"] - exact["value"]).abs() / exact["se"]
+    assert 0 < gap[:20].max() < 0.02 and gap[20] < 1e-6
+
+
+def test_a_game_of_many_is_still_least_squares_on_its_pairs():
+    frame = league(0, games=40, players=60, sizes=(2, 7, 33)).drop(columns="date")
+    expected = dense_fit(frame, frame["rush"], pd.get_dummies(frame["player"]))
+    row = values(frame, "rush").iloc[0]
+    assert row.value == pytest.approx(expected, abs=1e-8) and abs(row.paper - expected) < row.se
+
+
 def chain(players, repeats=6):
     rng = np.random.default_rng(0)
     first = np.repeat(np.arange(players - 1), repeats)
@@ -84,9 +104,11 @@ def test_a_long_chain_has_the_closed_form_answer():
 
 def test_a_solver_that_has_not_converged_says_so(monkeypatch):
     monkeypatch.setattr(solver, "THIN", 0)
+    monkeypatch.setattr(solver, "MOST_FILL", 0)
     monkeypatch.setattr(solver, "MAX_STEPS", 20)
-    with pytest.warns(sb.SkillBiasWarning, match="did not converge"):
+    with pytest.warns(sb.SkillBiasWarning) as caught:
         table = sb.move_values(sb.read_games(chain(500), moves="move"))
+    assert "did not converge" in " ".join(str(warning.message) for warning in caught)
     assert np.isnan(table["value"][0]) and "did not converge" in table["note"][0]
 
 

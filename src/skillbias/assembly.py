@@ -99,8 +99,8 @@ def _usable(
     if twice.mean() > 0.25:
         notes.append(
             SeriousNote(
-                f"{CHECK}the game column repeats across plays. It needs a different number for each "
-                "play, not the title or the date. Add such a column, and name it with --game."
+                f"{CHECK}the game column repeats across plays. It needs a different number for "
+                "each play, not the title or the date. Add such a column, and name it with --game."
             )
         )
     return np.flatnonzero(~blank & ~(twice | (sides < 2))[game]), notes

@@ -89,7 +89,7 @@ def read_games(
     ...     [[1, "Ann", "Owls", 31], [1, "Bo", "Foxes", 24], [1, "Cy", "Owls", 17]],
     ...     columns=["game", "player", "faction", "score"],
     ... )
-    >>> read_games(table, moves="faction")
+    >>> sb.read_games(table, moves="faction")
     Games(1 game, 3 players, 2 moves)
     """
     moves = as_list(moves)

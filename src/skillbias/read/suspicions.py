@@ -42,8 +42,8 @@ def only_winners(frame: pd.DataFrame, game: str, name: str, scores: pd.Series) -
         return []
     return [
         SeriousNote(
-            f"{CHECK}{name!r} is filled in almost only for winners. A blank counts as making no move, "
-            "so every move will look good. The method needs the losers' choices too."
+            f"{CHECK}{name!r} is filled in almost only for winners. A blank counts as making no "
+            "move, so every move will look good. The method needs the losers' choices too."
         )
     ]
 

@@ -134,7 +134,7 @@ def _details(table: pd.DataFrame) -> pd.DataFrame:
     numbers = known[["value", "se", "preference", "preference_se", "paper", "epsilon"]]
     shown = known[["move", "switchers"]].join(numbers.map(text.points)).assign(note=known["note"])
     for column in "se", "preference_se":
-        shown[column] = shown[column].str.removeprefix("+")
+        shown[column] = [number.removeprefix("+") for number in shown[column]]
     return shown.loc[:, shown.ne("").any()].rename(columns={"preference_se": "its se"})
 
 
