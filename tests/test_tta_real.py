@@ -11,7 +11,7 @@ from skillbias.tta.entries import COLOURS, classify
 from skillbias.tta.journal import parse
 
 
-def journals(downloaded, edition):
+def real_records(downloaded, edition):
     with warnings.catch_warnings():
         # The folder may hold both editions, and one account swaps its names round.
         warnings.filterwarnings("ignore", "Set aside as of the|Took .* for one player")
@@ -50,7 +50,7 @@ def listed(rows, column):
 
 def test_nothing_is_unknown_and_every_key_card_is_played(journals, downloaded):
     assert not [journal.unknown for journal in journals.values() if journal.unknown]
-    records = journals(downloaded, 2015)
+    records = real_records(downloaded, 2015)
     assert records.players[["game", "player"]].nunique().tolist() == [26, 4]
     assert records.played.any(axis=0).all()
     actions = records.aspects[:, :, 4:]
@@ -66,7 +66,7 @@ def test_editions_and_resignations(journals, downloaded):
 
 @pytest.mark.parametrize("edition", [2015, 2006])
 def test_scores_and_names(oracle, downloaded, edition):
-    ours = journals(downloaded, edition).players
+    ours = real_records(downloaded, edition).players
     both = ours.assign(game_id=ours["game"].astype(int)).merge(
         oracle("final_scores"), on=["game_id", "colour"]
     )
