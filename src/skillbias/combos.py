@@ -11,8 +11,9 @@ from skillbias.arrays import dots, ratio
 from skillbias.errors import InputError, warn
 from skillbias.fit import variation
 from skillbias.fit.blocks import dense_width, in_parallel, stacked
+from skillbias.fit.columns import Cleaned, Columns
 from skillbias.fit.estimates import move_columns, regressions
-from skillbias.fit.within import CLOSE, Cleaned, Columns, Regression
+from skillbias.fit.within import CLOSE, Regression
 from skillbias.games import Games, move_names
 from skillbias.questions import Names
 from skillbias.words import as_list

@@ -8,9 +8,9 @@ from skillbias import questions, verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit import variation
 from skillbias.fit.blocks import dense_width, in_parallel
+from skillbias.fit.columns import Columns
 from skillbias.fit.estimates import JointFit, move_columns, regressions
 from skillbias.fit.intervals import Z95
-from skillbias.fit.within import Columns
 from skillbias.games import Games
 from skillbias.questions import Names
 from skillbias.read import conditions

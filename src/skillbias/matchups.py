@@ -6,8 +6,8 @@ from scipy import sparse
 
 from skillbias import questions, verdicts
 from skillbias.errors import InputError, find, warn
+from skillbias.fit.columns import Columns
 from skillbias.fit.estimates import MOST_JOINT, JointFit, move_columns, regressions
-from skillbias.fit.within import Columns
 from skillbias.games import Games
 from skillbias.questions import Names
 from skillbias.words import fold, some

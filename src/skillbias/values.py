@@ -7,12 +7,12 @@ import pandas as pd
 
 from skillbias import cautions, questions, ratings, verdicts
 from skillbias.errors import InputError, find, warn
-from skillbias.fit import design, paper, preference, variation
+from skillbias.fit import paper, preference, variation
 from skillbias.fit.estimates import MOST_JOINT, JointFit, alone, move_columns, regressions
 from skillbias.fit.habits import HabitRegression
 from skillbias.games import Games, move_names
 from skillbias.questions import Names
-from skillbias.words import count, fold, some
+from skillbias.words import fold, some
 
 PAPER = ["paper", "p_cond", "p_skill", "epsilon"]
 NUMBERS = ["naive", *PAPER, "value", "se", "low", "high", "preference", "preference_se", "shrunk"]
@@ -29,7 +29,7 @@ class Analysis:
     paper_doubts: list[str]
 
     def in_full(self) -> tuple[pd.DataFrame, list[str]]:
-        note = _joined(self.table["note"], self.paper_notes)
+        note = cautions.joined(self.table["note"], self.paper_notes)
         return self.table.assign(note=note), self.doubts + self.paper_doubts
 
 
@@ -143,16 +143,16 @@ def analyse(
     ]
     if reference is None:
         notes.append(cautions.bundles(games, known, controls))
-    table["note"] = _joined(*notes)
+    table["note"] = cautions.joined(*notes)
     table["verdict"] = verdicts.judge(table, preference.effective_players(games))
 
-    doubts = _doubts_about_players(games, fixed_skill) + questions.doubts_about_teams(
+    doubts = cautions.about_players(games, fixed_skill) + questions.doubts_about_teams(
         games, controls, fixed_skill
     )
     if (stalled := table["converged"].eq(False)).any():
         doubts.append(f"The solver did not converge for {some(table['move'][stalled])}.")
     table = table[COLUMNS].reset_index(drop=True)
-    return Analysis(table, doubts, *_doubts_about_the_paper(games, table, paper_applies))
+    return Analysis(table, doubts, *cautions.about_the_paper(games, table, paper_applies))
 
 
 def _chosen(games: Games, only: Names, against: str | None) -> tuple[np.ndarray, int | None]:
@@ -233,54 +233,3 @@ def _jointly(
         columns, weights = columns[1:], weights[1:]
     table = JointFit(within, columns).estimates(weights)
     return table.assign(naive=JointFit(naive, columns).values(weights)).set_axis(moves)
-
-
-def _joined(first: pd.Series, *others: pd.Series) -> pd.Series:
-    """Several notes on each move as one."""
-    columns = [notes.reindex(first.index, fill_value="") for notes in (first, *others)]
-    return pd.Series(
-        ["; ".join(filter(None, row)) for row in zip(*columns, strict=True)], first.index
-    )
-
-
-def _doubts_about_players(games: Games, fixed_skill: bool) -> list[str]:
-    doubts = []
-    if not games.ordered and not fixed_skill:
-        doubts.append(
-            "With no dates, each player's skill is held fixed, so a move taken up while improving "
-            "looks too good. Name the dates with --order, or the game column if its ids count up."
-        )
-    pools = np.bincount(design.pools(games, games.player))
-    if len(pools) > 1:
-        doubts.append(
-            f"The players form {len(pools):,} pools that never meet (the largest has "
-            f"{count(pools.max(), 'player')}). Values hold, but skills and "
-            "preferences compare players only within a pool."
-        )
-    if preference.effective_players(games) < verdicts.FEWEST_PLAYERS:
-        doubts.append(
-            "With so few regular players, one person's habit can pass for a preference of the "
-            "strong, so verdicts say only good, bad or unclear."
-        )
-    return doubts
-
-
-def _doubts_about_the_paper(
-    games: Games, table: pd.DataFrame, applies: bool
-) -> tuple[pd.Series, list[str]]:
-    """Where the assumptions of Eq. 18 fail: a note for each move, and warnings."""
-    notes, doubts = pd.Series("", table.index), []
-    if applies and paper.poorly_rated(games) > 0.25:
-        doubts.append(
-            f"Too few games a player for the paper's formula: {paper.poorly_rated(games):.0%} of "
-            f"results are from players with under {paper.FEW_GAMES} games. The corrected value "
-            "does not use it."
-        )
-    for reason, fails in paper.doubts(table).items():
-        if fails.any():
-            notes = _joined(notes, fails.map({True: f"ignore 'paper' only: {reason}", False: ""}))
-            doubts.append(
-                f"The paper's formula is unreliable for {some(table['move'][fails], 3)}: "
-                f"{reason}. The corrected value does not use it."
-            )
-    return notes, doubts

@@ -9,8 +9,9 @@ import pandas as pd
 from skillbias.arrays import dots, ratio
 from skillbias.fit import careers, design, habits
 from skillbias.fit.blocks import by_blocks, dense_width, in_parallel, slices
+from skillbias.fit.columns import Columns
 from skillbias.fit.intervals import bounds
-from skillbias.fit.within import CLOSE, ROUGH, Columns, Regression
+from skillbias.fit.within import CLOSE, ROUGH, Regression
 from skillbias.games import Games
 
 LARGE = 7_000_000  # equations times columns, from which a rough solve is worth its while

@@ -11,7 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from skillbias.arrays import dots, indicator, times
-from skillbias.fit.within import Cleaned, Columns, Regression, dense
+from skillbias.fit.columns import Cleaned, Columns, dense
+from skillbias.fit.within import Regression
 from skillbias.games import Games
 
 

@@ -4,7 +4,6 @@ By the Frisch-Waugh-Lovell theorem, c is the slope between what skills and contr
 result and what they leave of the column d. docs/method.md derives the rest.
 """
 
-from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
 import numpy as np
@@ -13,6 +12,7 @@ from scipy import sparse
 
 from skillbias.arrays import dots, indicator, kish, ratio, times
 from skillbias.fit import design
+from skillbias.fit.columns import Cleaned, Columns, dense
 from skillbias.fit.intervals import (
     BLOCK,
     Sandwich,
@@ -30,54 +30,6 @@ CLOSE = 1e-6  # where only the square of its error does
 RUNS_IN_A_BLOCK = 4  # at least; lengths are rounded up to powers of 2, so that few are needed
 ROUGH = 5e-3  # the same on large problems, in single precision
 NO_SKILLS = np.empty(0, int)
-
-
-@dataclass(frozen=True)
-class Columns:
-    """Whatever is to be valued: moves, combos or matchups."""
-
-    numbers: sparse.csc_array  # sides x columns; where the equations are pairs, pairs x columns
-    kept: np.ndarray  # for each, how many games running players tend to keep the choice
-    made: sparse.csc_array | None = None  # rows x columns, if each is one member's own choice
-
-    def __len__(self) -> int:
-        return self.numbers.shape[1]
-
-    def __getitem__(self, chosen: slice | np.ndarray) -> "Columns":
-        made = None if self.made is None else self.made[:, chosen]
-        return Columns(self.numbers[:, chosen], self.kept[chosen], made)
-
-    def __matmul__(self, weights: np.ndarray) -> "Columns":
-        """Weighted sums of the columns."""
-        made = None if self.made is None else self.made @ weights
-        kept = ratio(self.kept @ np.abs(weights), np.abs(weights).sum(axis=0), 0)
-        return Columns(self.numbers @ weights, kept, made)
-
-
-@dataclass(frozen=True)
-class Cleaned:
-    """Columns with skills and controls removed. A slope is instrument'result / instrument'column.
-
-    In ordinary least squares a column is its own instrument.
-    """
-
-    column: np.ndarray
-    instrument: np.ndarray
-    raw_squares: np.ndarray  # each column's sum of squares before
-    converged: np.ndarray
-    kept: np.ndarray
-
-    def __getitem__(self, chosen: np.ndarray) -> "Cleaned":
-        column = self.column[:, chosen]
-        instrument = column if self.instrument is self.column else self.instrument[:, chosen]
-        parts = self.raw_squares, self.converged, self.kept
-        return Cleaned(column, instrument, *(part[chosen] for part in parts))
-
-    @cached_property
-    def information(self) -> np.ndarray:
-        """The slope's denominator. It is 0 where next to nothing is left of the column."""
-        left = dots(self.instrument, self.column)
-        return np.where(self.converged & (left > 1e-7 * self.raw_squares + 1e-12), left, 0)
 
 
 class Regression:
@@ -217,9 +169,3 @@ class Regression:
             return np.zeros(len(value))
         unexplained = (1 / self._noise) @ (result - value * cleaned.column) ** 2 / max(df, 1)
         return np.minimum(unexplained, 1) * (self._noise @ cleaned.instrument**2)
-
-
-def dense(numbers: sparse.sparray, dtype: DTypeLike) -> np.ndarray:
-    if sparse.issparse(numbers):
-        return numbers.astype(dtype).toarray(order="C")
-    return np.ascontiguousarray(numbers, dtype)
