@@ -146,9 +146,8 @@ def analyse(
     table["note"] = cautions.joined(*notes)
     table["verdict"] = verdicts.judge(table, preference.effective_players(games))
 
-    doubts = cautions.about_players(games, fixed_skill) + questions.doubts_about_teams(
-        games, controls, fixed_skill
-    )
+    doubts = cautions.about_players(games, fixed_skill)
+    doubts += questions.doubts_about_teams(games, controls, fixed_skill)
     if (stalled := table["converged"].eq(False)).any():
         doubts.append(f"The solver did not converge for {some(table['move'][stalled])}.")
     table = table[COLUMNS].reset_index(drop=True)
@@ -183,6 +182,9 @@ def fit_moves(
     columns, switching = move_columns(games, moves)
     table = games.moves.iloc[moves].join(switching)
     table["games"] = variation.games_that_differ(games, columns.numbers)
+    if reference is not None:  # a difference rests on the changes to and from both moves
+        its_runs = move_columns(games, np.array([reference]))[1]["runs"].item()
+        table["runs"] = table["runs"].clip(upper=its_runs)
     usable = table[(table["games"] >= max(min_games, 1)) & (table["switchers"] > 0)]
     is_joint = usable["group"].map(fold).isin(map(fold, controls)) | (reference is not None)
     parts = [

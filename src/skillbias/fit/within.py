@@ -27,13 +27,16 @@ from skillbias.games import Games
 
 EXACT = 1e-10  # the solver's tolerance, where its error passes into an estimate
 CLOSE = 1e-6  # where only the square of its error does
-RUNS_IN_A_BLOCK = 4  # at least; lengths are rounded up to powers of 2, so that few are needed
 ROUGH = 5e-3  # the same on large problems, in single precision
+RUNS_IN_A_BLOCK = 4  # at least; lengths are rounded up to powers of 2, so that few are needed
 NO_SKILLS = np.empty(0, int)
 
 
 class Regression:
-    """Ordinary least squares with a fixed effect for each skill, or with none for `naive`."""
+    """Ordinary least squares with a fixed effect for each skill, or with none for `naive`.
+
+    `unit` says which skill each row uses. To value columns, `clean` them and take their `slopes`.
+    """
 
     RIDGE = 0.0
 
@@ -50,8 +53,8 @@ class Regression:
         self.result, self.converged = self._remove_skill(equations.result[:, None], EXACT)
 
     def clean(self, columns: Columns, tolerance: float = EXACT) -> Cleaned:
-        single = tolerance == ROUGH
-        raw = self._dense(columns.numbers, np.float32 if single else np.float64)
+        """Remove skills and controls from some columns."""
+        raw = self._dense(columns.numbers, np.float32 if tolerance == ROUGH else np.float64)
         column, converged = self._remove_skill(raw, tolerance)
         instrument = self.instrument(columns, column)
         return Cleaned(column, instrument, dots(raw, raw), converged & self.converged, columns.kept)
@@ -80,11 +83,8 @@ class Regression:
         )
         variance, clusters = np.maximum(cluster_variance, self.dyadic(scores)), kish(weight)
         for n in np.flatnonzero(cleaned.kept > BLOCK / 2):
-            # The usual blocks would cut across this choice's runs, so use longer ones as well.
-            by_block = self._blocks(2 ** int(np.ceil(np.log2(RUNS_IN_A_BLOCK * cleaned.kept[n]))))
-            sums, seats = by_block @ scores[:, n], np.bincount(self.games.game)
-            variance[n] = max(variance[n], dots(sums, sums) - dots(seats - 1, scores[:, n] ** 2))
-            clusters[n] = min(clusters[n], kish(by_block @ weight[:, n]))
+            longer, fewer = self._by_long_blocks(scores[:, n], weight[:, n], cleaned.kept[n])
+            variance[n], clusters[n] = max(variance[n], longer), min(clusters[n], fewer)
         parts = Sandwich(
             value=value,
             information=information,
@@ -153,6 +153,16 @@ class Regression:
         The dyadic sum takes that part in again. The sum by game needs its degrees of freedom back.
         """
         return max(self._effective_equations / max(df, 1), 1) * plain
+
+    def _by_long_blocks(
+        self, scores: np.ndarray, weight: np.ndarray, kept: float
+    ) -> tuple[float, float]:
+        """The variance and the effective clusters, for a choice whose runs outlast a block."""
+        by_block = self._blocks(2 ** int(np.ceil(np.log2(RUNS_IN_A_BLOCK * kept))))
+        sums = by_block @ scores
+        # A game is in a block of each of its players, but its own square counts only once.
+        overcounted = dots(np.bincount(self.games.game) - 1, scores**2)
+        return float(dots(sums, sums) - overcounted), float(kish(by_block @ weight))
 
     @cached_property
     def _noise(self) -> np.ndarray | None:

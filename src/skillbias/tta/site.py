@@ -2,6 +2,7 @@
 
 import csv
 import getpass
+import io
 import os
 import sys
 import time
@@ -18,6 +19,7 @@ from skillbias.errors import InputError, warn
 from skillbias.progress import bar
 from skillbias.tta import pages
 from skillbias.tta.journal import HEADER
+from skillbias.writing import write_whole
 
 ADDRESS = "https://www.boardgaming-online.com/"
 PAUSE = 2.0  # seconds between requests
@@ -87,17 +89,10 @@ def _credentials() -> tuple[str, str]:
 
 
 def _save(entries: list[list[str]], path: Path) -> None:
-    """The journal takes its name only when it is whole and on the disk."""
-    part = path.with_name(f".{path.name}.part")
-    try:
-        with part.open("w", encoding="utf-8", newline="") as file:
-            rows = [HEADER, *([str(n), *entry] for n, entry in enumerate(entries))]
-            csv.writer(file, lineterminator="\n").writerows(rows)
-            file.flush()
-            os.fsync(file.fileno())
-        part.replace(path)
-    finally:
-        part.unlink(missing_ok=True)
+    text = io.StringIO()
+    rows = [HEADER, *([str(n), *entry] for n, entry in enumerate(entries))]
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    write_whole(path, text.getvalue().encode("utf-8"))
 
 
 class _Site:
