@@ -63,8 +63,9 @@ def against(seed, **options):
 
 
 def by_patch(seed, **options):
+    """Cards 0 and 1 tend to come together, and so share their credit. These are the other two."""
     duels = simulate.duels(seed=seed, **options)
-    table = sb.values_by(duels.games, "patch", only=CARDS).merge(duels.patches)
+    table = sb.values_by(duels.games, "patch", only=CARDS[2:]).merge(duels.patches)
     return table.assign(move=table["move"] + table["level"].astype(str), found=table["differs"])
 
 
@@ -80,8 +81,8 @@ def false_verdicts(question, runs, **options):
     return np.mean([question(seed, **NOTHING, **options)["found"].any() for seed in range(runs)])
 
 
-def next_questions(card):
-    for question in QUESTIONS:
+def next_questions(card, questions=QUESTIONS):
+    for question in questions:
         got, false = graded(question, 300), false_verdicts(question, 600, games=5_000)
         measured = (
             f"naive bias {100 * got['naive_bias']:.2f}; bias {100 * got['value_bias']:.2f}; "

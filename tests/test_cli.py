@@ -161,3 +161,14 @@ def test_the_matchup_chart_is_sorted_by_strength_and_frames_counters():
     assert order == [0, 0, 2, 2, 1, 1]  # planted as strong, weak and average in turn
     frames = [patch for patch in ax.patches if not patch.get_fill()]
     assert len(frames) == (chart["verdict"] != "unclear").sum() > 0
+
+
+@pytest.mark.parametrize(
+    "verb", [["values"], ["values", "--by", "players"], ["matchups"], ["combos"], ["players"]]
+)
+@pytest.mark.parametrize("more", [[], ["--sort", "games", "--top", "3"], ["--format", "json"]])
+def test_a_tiny_file_gets_reasons_and_no_numbers(capsys, tmp_path, verb, more):
+    league(games=6).to_csv(tmp_path / "g.csv", index=False)
+    moves = "cards" if verb == ["combos"] else "leader"
+    code, out, _ = run(capsys, verb[0], tmp_path / "g.csv", "--moves", moves, *verb[1:], *more)
+    assert code == 0 and "min-games" in out

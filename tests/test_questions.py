@@ -153,6 +153,8 @@ def test_past_the_limits_the_question_is_narrowed(dense, monkeypatch):
         (lambda games: sb.combo_values(games, only=LEADERS), "No side ever holds two"),
         (lambda games: sb.values_by(games, "seat"), "must hold whole games"),
         (lambda games: sb.values_by(games, "date"), "split this one at a value"),
+        (lambda games: sb.values_by(games, "seat>=0"), "alike in"),
+        (lambda games: sb.plot_values(games), "call move_values"),
         (lambda games: sb.move_values(games, only="Homr"), "Did you mean 'Homer'"),
         (lambda games: sb.move_values(games, against="rush"), "no other move"),
     ],

@@ -117,3 +117,32 @@ def test_preference_drift_and_the_three_checks(name):
     halves = sb.compare_halves(games)
     assert halves["p"].notna().all() and not halves["differs"].any()
     assert (sb.games_needed(games, table)["more_games"] > 0).all()
+
+
+def test_doubles_written_as_winners_and_losers():
+    frame = team_league(4, sides=(2,), members=(2,))
+    frame = frame[frame.groupby("game")["score"].transform("nunique") == 2]
+    won = frame["score"] == frame.groupby("game")["score"].transform("max")
+    seat = np.where(won, "Winner ", "Loser ") + (
+        frame.groupby(["game", "team"]).cumcount() + 1
+    ).astype(str)
+    players, heroes = (
+        frame.assign(seat=seat).pivot(index="game", columns="seat", values=v)
+        for v in ("player", "hero")
+    )
+    wide = players.join(heroes.add_suffix(" Hero")).reset_index()
+    assert_frame_equal(*(sb.move_values(read(f, "hero"), quiet=True) for f in (frame, wide)))
+
+
+def test_the_winning_side_may_be_named_under_any_header():
+    frame = team_league(5, sides=(2,)).rename(columns={"team": "camp"})
+    frame["winner"] = np.where(frame["game"] % 3, "side 0", "side 1")
+    games = read(frame, "hero", won="winner", team="camp")
+    assert ((games.rows["score"] == 1) == (games.rows["camp"] == "side 0")).mean() > 0.6
+
+
+def test_notes_on_partners_counts_and_patches_that_may_be_misread():
+    frame = team_league(6, members=(1,)).drop(columns="team")
+    frame = frame.assign(player=frame["player"] + " & Bo", patch=1.1)
+    notes = " ".join(read(frame.replace({"hero": {"Bard": "2x Ahri"}}), "hero").notes)
+    assert "each read as one player" in notes and "'2x Ahri'" in notes and "1.10" in notes

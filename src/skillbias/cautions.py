@@ -79,8 +79,8 @@ def about_players(games: Games, fixed_skill: bool) -> list[str]:
         )
     if preference.effective_players(games) < verdicts.FEWEST_PLAYERS:
         doubts.append(
-            "With so few regular players, one person's habit can pass for a preference of the "
-            "strong, so verdicts say only good, bad or unclear."
+            "With so few regular players, what strong players like may be one person's taste, "
+            "so verdicts say only good, bad or unclear."
         )
     return doubts
 

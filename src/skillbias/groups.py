@@ -147,9 +147,12 @@ def _levels(games: Games, by: str) -> pd.Categorical:
         )
     level = cells.groupby(games.game).first()
     found = sorted(level.dropna().unique(), key=natural_order)
-    if not 2 <= len(found) <= MOST_LEVELS:
+    if len(found) < 2:
+        what = repr(by) if name in columns else "the number of players"
+        raise InputError(f"All these games are alike in {what}. Name something that differs.")
+    if len(found) > MOST_LEVELS:
         raise InputError(
-            f"The number of groups that {by!r} makes is {len(found):,}, and must be from 2 to "
-            f"{MOST_LEVELS}. Name another column, or split this one at a value: '{name}>=VALUE'."
+            f"{by!r} makes {len(found):,} groups, and the limit is {MOST_LEVELS}. Name another "
+            f"column, or split this one at a value: '{name}>=VALUE'."
         )
     return pd.Categorical(level, found)

@@ -63,7 +63,7 @@ WIN_CHANCES = _option(
 )
 ONLY = _option("only", "NAME", "just these moves", **SEVERAL)
 AGAINST = _option("against", "NAME", "value each move of its column relative to this one")
-BY = _option("by", "COL", "a value for each patch or map, for 'date>=2024-12-16', or for players")
+BY = _option("by", "COL", "split by a column, by 'date>=2024-12-16', or by the number of `players`")
 REPORT = [*FITTING, WIN_CHANCES]
 OUTPUT = [
     _option(

@@ -123,6 +123,8 @@ def plot_matchups(
     'Nomads'
     """
     known = _with_values(table)
+    if "expected" not in known:
+        raise InputError("plot_matchups takes the table from matchup_values.")
     played = known.groupby("move")["games"].sum().nlargest(most).index
     order = [name for name in by_strength(known) if name in played]
     cells = known[known["move"].isin(order) & known["against"].isin(order)]
@@ -155,7 +157,7 @@ def plot_matchups(
         ax.tick_params(length=0, labeltop=True, labelbottom=False)
         ax.grid(False)
         skill = "skill left in" if column == "naive" else "skill removed"
-        ax.set_xlabel(f"The row's chance of beating the column, less 50 (points; {skill})")
+        ax.set_xlabel(f"The row's chance of beating the column, less 50\n(points; {skill})")
         frames = "" if column == "naive" else " Framed: real counters."
         _footnote(ax, f"Blue favours the row. Faded: few games.{frames}")
     return ax
@@ -289,6 +291,8 @@ def _truth(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
 
 
 def _with_values(table: pd.DataFrame) -> pd.DataFrame:
+    if not isinstance(table, pd.DataFrame) or "value" not in table:
+        raise InputError("A plot takes a table of results: call move_values or its like first.")
     if table["value"].isna().all():
         raise InputError("Nothing has a value to plot. The table's notes say why.")
     return table.dropna(subset="value")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import InputError, find
+from skillbias.errors import CHECK, InputError, SeriousNote, find
 from skillbias.fit import design, habits
 from skillbias.games import Games, move_names
 from skillbias.words import as_list, fold, some
@@ -57,7 +57,7 @@ def why_missing(table: pd.DataFrame, games: Games, fixed_skill: bool, min_games:
             table.get("switchers", pd.Series(1, table.index)) == 0
         ),
         "no number: the solver did not converge; try fewer controls": table["converged"].eq(False),
-        f"cannot be estimated: skill and controls explain it; try {remedy} or fewer controls": (
+        f"cannot be estimated: it always goes with a control, or with some players; try {remedy}": (
             table["value"].isna()
         ),
     }
@@ -77,8 +77,10 @@ def doubts_about_teams(games: Games, controls: list[str], fixed_skill: bool) -> 
     members = pd.Series(np.bincount(games.side)).groupby(games.game_of_side)
     if not controls and (members.min() < members.max()).mean() > 0.1:
         doubts.append(
-            "The sides differ in size, and a larger side makes more moves. To allow for that, "
-            "pass the column that names the sides as a control (--control)."
+            SeriousNote(
+                f"{CHECK}the sides differ in size. Each move then gets the credit for the side "
+                "that tends to hold it. Pass the column that names the sides as a --control."
+            )
         )
     return doubts
 

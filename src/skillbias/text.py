@@ -17,6 +17,7 @@ CAVEATS = (
     "ahead still looks good: no skill correction removes that."
 )
 KEY = {
+    "level": "the group of games",
     "games": "games in which some sides had it and others did not",
     "naive": "the same as value, but with skill left in: the usual win rate, less 50",
     "paper": "naive, corrected for skill by the paper's formula",
@@ -24,7 +25,7 @@ KEY = {
     "best guess": "the value, allowing for luck in the estimate (shrinkage)",
     "expected": "what the two choices' overall strengths predict",
     "preference": "how much more often a player one standard deviation stronger makes it",
-    "differs": "whether the value clearly depends on the level (Benjamini-Hochberg at 5%)",
+    "differs": "whether it clearly differs between the groups (Benjamini-Hochberg at 5%)",
 }
 PLAYER_KEY = {
     "beats": "the share of opponents that the player finished ahead of",
@@ -61,7 +62,8 @@ def readable(table: pd.DataFrame, digits: int = 1, *, best_guess: bool = False) 
     ]
     in_points = table.filter(numbers).map(lambda fraction: points(fraction, digits))
     known = table["low"].notna()
-    in_points["low"] = (in_points["low"] + " to " + in_points.pop("high")).where(known, "")
+    ends = zip(in_points["low"], in_points.pop("high"), strict=True)
+    in_points["low"] = [f"{low} to {high}" if low else "" for low, high in ends]
     in_points = in_points.rename(columns={"low": "95% interval", "shrunk": "best guess"})
     shown[in_points.columns] = in_points
     if "differs" in table:
@@ -77,7 +79,7 @@ def readable(table: pd.DataFrame, digits: int = 1, *, best_guess: bool = False) 
 def sorted_by(table: pd.DataFrame, column: str) -> pd.DataFrame:
     """Numbers from the largest, and text from A. A leading minus turns that round."""
     asked = column.removeprefix("-")
-    name = find("shrunk" if asked.startswith("best") else asked, table.columns, "column to sort by")
+    name = find("shrunk" if asked.startswith("best") else asked, table.columns, "column")
     ascending = name == "rank" or not pd.api.types.is_numeric_dtype(table[name])
     return table.sort_values(name, ascending=ascending != column.startswith("-"), kind="stable")
 
@@ -131,7 +133,12 @@ def screen(
     if len(chosen):
         key = [(k, v) for k, v in (PLAYER_KEY if of_players else KEY).items() if k in shown]
         verdicts = set(shown.get("verdict", ()))
-        key += [(k, v) for k, v in (MEANINGS | PAIR_MEANINGS).items() if k in verdicts]
+        meanings = MEANINGS | PAIR_MEANINGS
+        if "against" in table:
+            meanings["unclear"] = (
+                "no real counter was found: their overall strengths could explain it"
+            )
+        key += [(k, v) for k, v in meanings.items() if k in verdicts]
         parts.append("\n".join(f"{word:<12}{meaning}" for word, meaning in key))
         if "partner" in table:
             parts.append("A combo's value is what the two add together, beyond each one alone.")

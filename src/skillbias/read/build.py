@@ -121,15 +121,17 @@ def read_games(
         raise InputError(f"{some(clash)} holds the games' ids, players or results, not moves.")
     table.require_computed([game, player, result, order or game, *moves])
 
+    table.notes += suspicions.rounded_versions(table.frame)
     rows.identify(table, game, player, order, merge_spellings)
     rows.select(table, game, where, date_order)
     rows.drop_repeats(table, game, player)
-    scores = _scores(table, game, player, kind, result)
+    scores = _scores(table, game, player, kind, result, team if isinstance(team, str) else "team")
     frame, notes = table.frame, table.notes
     others = frame.columns.difference([game, player, result], sort=False)
     team = teams.choose(team, frame[others], moves, frame[game], scores, notes)
     controls = _shared_moves(table, game, moves)
     notes += suspicions.typos(frame[player].value_counts(), "player")
+    notes += suspicions.partners(frame[player])
     names, made = _moves(table, game, scores, moves, separator, merge_spellings)
     time = None if order is None else times.times(frame[order], date_order, are_ids=order == game)
     if time is not None and np.isnan(time).all():
@@ -173,11 +175,11 @@ def _result_column(table: Sheet, asked: dict[str, str]) -> tuple[str, str]:
     return kind, find(name, table.frame)
 
 
-def _scores(table: Sheet, game: str, player: str, kind: str, name: str) -> pd.Series:
+def _scores(table: Sheet, game: str, player: str, kind: str, name: str, team: str) -> pd.Series:
     """Each row's score, higher being better. Games that nobody won leave the table."""
     frame, notes = table.frame, table.notes
     if kind == "won":
-        scores = results.wins(frame[name], frame[player], frame.get(table.has("team")))
+        scores = results.wins(frame[name], frame[player], frame.get(table.has(team)))
         decided = frame[game].isin(frame[game][scores > 0])
         if not decided.any():
             raise InputError(f"The column {name!r} marks no winner in any game. Write 1 or yes.")
@@ -245,6 +247,7 @@ def _moves(
         notes += suspicions.only_winners(frame, game, column, scores)
         if len(frame) <= suspicions.SAMPLE:  # larger files are not typed by hand
             notes += suspicions.typos(pd.Series(block.sum(axis=0), found), "move")
+        notes += suspicions.counts(found)
     if columns and not names:
         raise InputError(
             f"The column {some(columns)} is empty: no move was recorded. "

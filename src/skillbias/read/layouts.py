@@ -19,7 +19,17 @@ from skillbias.read.sheet import FILE, Sheet
 from skillbias.words import fold, some
 
 HEADERS = {f"{word}{n}" for word in ("player", "player ", "player_", "p", "team") for n in "12"}
-HEADERS |= {"white", "black", "winner", "loser", "winner_name", "loser_name", "result"}
+HEADERS |= {
+    "white",
+    "black",
+    "winner",
+    "loser",
+    "winner_name",
+    "loser_name",
+    "winner 1",
+    "loser 1",
+    "result",
+}
 OUTCOMES = ("winner", "result")
 NAMES = ("player", "name", "player name", "player_name", "team", "id")  # stems, the likeliest first
 
@@ -64,6 +74,13 @@ def winner_and_loser(headers: list[str], wanted: list[str]) -> Seats | None:
     return seats if seats.have_names(headers) else None
 
 
+def winners_and_losers(headers: list[str], wanted: list[str]) -> Seats | None:
+    """Doubles, or larger teams: `Winner 1, Winner 2, Loser 1, Loser 2, Winner 1 Faction`."""
+    found = filter(None, (re.fullmatch(r"(winner|loser)[ _]?(\d+)", fold(h)) for h in headers))
+    patterns = {f"{match[1]} {match[2]}": f"{match[1]}[ _]?{match[2]}" for match in found}
+    return Seats(patterns, None) if {"winner 1", "loser 1"} <= set(patterns) else None
+
+
 def named(headers: list[str], wanted: list[str]) -> Seats | None:
     """`Ada Deck, Bo Deck, Ada Score, Bo Score`, or `Home Team, Away Team, Home Score, ...`."""
     words = [" ".join(re.findall(r"[^\W_]+", fold(name).replace("'s ", " "))) for name in headers]
@@ -80,7 +97,7 @@ def named(headers: list[str], wanted: list[str]) -> Seats | None:
     return None
 
 
-LAYOUTS = [numbered, white_and_black, winner_and_loser, named]
+LAYOUTS = [numbered, white_and_black, winner_and_loser, winners_and_losers, named]
 
 
 def recognise(frame: pd.DataFrame, wanted: list[str]) -> Seats | None:
@@ -118,7 +135,7 @@ def lengthen(sheet: Sheet, seats: Seats, ids: str | None, outcome: str | None) -
         ids = "row" if ids else "game"
         shared[ids] = pd.Series(row_numbers if row_numbers.dtype == int else frame.index + 1)
         sheet.notes.append("Read one game from each row. Row numbers serve as the games' ids.")
-    elif "winner" in own:
+    elif _is_by_result(own):
         sheet.notes.append("Read one game from each row, with its winner and its loser.")
     won = _who_won(shared, own, outcome, row_numbers)
     if won is not None:
@@ -148,8 +165,15 @@ def _name_players(
             cells["player"] = cells.pop(stem)
     if stem is None:
         notes.append(f"Read {some(map(str.title, own), 20)} as the players, from the headers.")
-    elif not seats.label and "winner" not in own:
+    elif not seats.label and not _is_by_result(own):
         seats.label = "seat"
+    if "winner 1" in own and stem is not None:  # a team goes by the name of its first member
+        for seat, cells in own.items():
+            cells["team"] = own[f"{seat.split()[0]} 1"]["player"]
+
+
+def _is_by_result(own: dict[str, dict[str, pd.Series]]) -> bool:
+    return "winner" in own or "winner 1" in own
 
 
 def _who_won(
@@ -160,12 +184,12 @@ def _who_won(
 ) -> np.ndarray | None:
     """Games x seats, or None if each seat has its own result. The outcome leaves `shared`."""
     folded = {fold(name): name for name in shared}
-    if "winner" in own:
+    if _is_by_result(own):
         draws = [shared.pop(folded[word]) for word in ("draw", "tie") if word in folded]
         drawn = (
             draws[0].map(fold).isin(YES | {"draw", "tie"}) if draws else np.zeros(len(row_numbers))
         )
-        return np.where(np.asarray(drawn)[:, None], 0.5, [1, 0])
+        return np.where(np.asarray(drawn)[:, None], 0.5, [s.startswith("winner") for s in own])
     outcome = outcome or next((folded[word] for word in OUTCOMES if word in folded), None)
     first = next(iter(own.values()))
     if not outcome and "score" in folded and not set(RESULTS) & set(first):

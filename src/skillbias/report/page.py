@@ -83,7 +83,7 @@ def write_report(
         name=name,
         controls=controls,
         simulated="simulated" in fold(f"{name} {path.name}"),
-        serious=[note for note in games.notes if isinstance(note, SeriousNote)],
+        serious=[n for n in [*games.notes, *parts.get("doubts", [])] if isinstance(n, SeriousNote)],
         players=players,
         strongest=sentences.strongest(players, min_games),
         teams=_teams(games, min_games) if games.has_teams else None,
