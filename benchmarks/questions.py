@@ -81,8 +81,8 @@ def false_verdicts(question, runs, **options):
     return np.mean([question(seed, **NOTHING, **options)["found"].any() for seed in range(runs)])
 
 
-def next_questions(card, questions=QUESTIONS):
-    for question in questions:
+def next_questions(card):
+    for question in QUESTIONS:
         got, false = graded(question, 300), false_verdicts(question, 600, games=5_000)
         measured = (
             f"naive bias {100 * got['naive_bias']:.2f}; bias {100 * got['value_bias']:.2f}; "

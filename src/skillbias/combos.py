@@ -79,7 +79,7 @@ def combo_values(
     missing = (table["games"] < max(min_games, 1)) | table["value"].isna()
     table.loc[missing, ["naive", "value", "se", "low", "high", "p"]] = np.nan
     table["note"] = questions.why_missing(table, games, fixed_skill, min_games)
-    table.loc[table["together"] == 0, "note"] = "cannot be estimated: never seen together"
+    table.loc[table["together"] == 0, "note"] = "never seen together; try matchups, or --against"
     direction = np.where(table["value"] > 0, "synergy", "clash")
     table["verdict"] = np.where(verdicts.clear(table["p"]), direction, "unclear")
     warn(doubts + questions.doubts_about_teams(games, controls, fixed_skill))
