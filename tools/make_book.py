@@ -22,7 +22,8 @@ FILES = [
     "notebooks/*.md",
     "figures/*.png",
 ]
-# Code that only imports, sets parameters, draws or writes prose starts folded.
+# Code that only imports, sets parameters, draws or writes prose starts folded,
+# unless its cell is tagged `by-hand`.
 PLUMBING = re.compile(r"^\s*(import |from |say\(|save\(|headline\()", re.M)
 DEEP_LINK = re.compile(r"\[([^][]+)\]\(([\w./-]+)\.ipynb#([\w-]+)\)")
 
@@ -52,7 +53,8 @@ def for_readers(file: Path) -> nbformat.NotebookNode:
         if cell.cell_type == "markdown":
             cell.source = with_deep_links(cell.source)
             continue
-        if "parameters" in cell.metadata.get("tags", []) or PLUMBING.search(cell.source):
+        tags = cell.metadata.get("tags", [])
+        if "parameters" in tags or (PLUMBING.search(cell.source) and "by-hand" not in tags):
             cell.metadata["tags"] = ["hide-input"]
         if "alt" in cell.metadata:
             cell.metadata["mystnb"] = {"image": {"alt": cell.metadata["alt"]}}

@@ -13,7 +13,12 @@ autodoc_typehints = "none"
 napoleon_use_rtype = False
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "use_fullscreen_button": False}
+html_theme_options = {
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+    "navbar_persistent": [],
+}
+html_static_path, html_css_files = ["style"], ["tables.css"]
 html_context = {"default_mode": "light"}  # the figures are drawn on white
 html_copy_source = False
 html_show_copyright = False

@@ -40,7 +40,7 @@ def player_skills(games: Games) -> pd.DataFrame:
             "player": np.asarray(games.rows["player"].iloc[first_row]),
             "games": np.bincount(games.player),
             "win_rate": 0.5 + np.bincount(games.player, games.surplus[games.side]) / opponents,
-            "skill": np.clip(ridge_skills(games)[:, 0], -0.5, 0.5),
+            "skill": np.clip(ridge_skills(games)[:, 0], -0.5, 0.5).round(12),
         }
     )
     rated = (np.nan, np.nan) if games.has_teams else ratings.rate(games)

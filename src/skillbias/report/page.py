@@ -180,7 +180,9 @@ def _seats(games: Games, controls: list[str], fitting: dict[str, Any]) -> pd.Dat
             replace(games, moves=moves, made=made, controls=()), others, **fitting
         ).table
         if table["value"].notna().any():
-            return table.dropna(subset="value")
+            direction = np.where(table["value"] > 0, "good", "bad")  # nobody prefers a seat
+            verdict = np.where(table["verdict"].isin(verdicts.MATTERS), direction, "unclear")
+            return table.assign(verdict=verdict).dropna(subset="value")
     return None
 
 

@@ -9,7 +9,9 @@ for (const table of document.querySelectorAll("table")) {
   heads.forEach((head, column) => {
     const cells = rows.map((row) => row.cells[column]);
     const numeric = head.classList.contains("number");
-    const button = document.createElement("button");
+    // A real <button> would be left out of the headers that repeat in print.
+    const button = Object.assign(document.createElement("span"), { role: "button", tabIndex: 0 });
+    button.onkeydown = (event) => event.key === "Enter" && head.click();
     button.textContent = head.textContent;
     head.replaceChildren(button);
     head.onclick = () => {
