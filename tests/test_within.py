@@ -56,7 +56,7 @@ def test_standard_error_is_the_larger_of_two_plain_sandwiches():
     a, b, y = pairs_of(frame)
     players = pd.get_dummies(frame["player"]).to_numpy(float)
     gaps, d = players[a] - players[b], frame["rush"].to_numpy()[a] - frame["rush"].to_numpy()[b]
-    d, y = (v - gaps @ np.linalg.lstsq(gaps, v)[0] for v in (d, y - 0.5))
+    d, y = (v - gaps @ np.linalg.lstsq(gaps, v, rcond=1e-10)[0] for v in (d, y - 0.5))
     scores = np.bincount(frame["game"][a] - 1, d * (y - d * (d @ y) / (d @ d)))
     block = frame["player"] + "/" + (frame.groupby("player").cumcount() // 20).astype(str)
     member = pd.crosstab(frame["game"], block).to_numpy()

@@ -105,7 +105,7 @@ def _moves(
     by_use = table.sort_values("games", ascending=False)
     usual = by_use[by_use["games"].cumsum().shift(fill_value=0) <= 0.8 * by_use["games"].sum()]
     advice = {goal: checks.games_needed(games, usual, goal / 100) for goal in (10, 5, 2)}
-    more = {goal: needs["more_games"].astype(float).median() for goal, needs in advice.items()}
+    more = {goal: needs["more_games"].astype(float).quantile(0.5) for goal, needs in advice.items()}
     placebos = 50 if len(games) < 20_000 else 8  # many games measure each one precisely
     check = checks.placebo_check(
         games,
@@ -117,7 +117,7 @@ def _moves(
     return {
         "moves": table,
         "findings": sentences.findings(table.assign(move=names)),
-        "enough": sentences.enough_games(advice[10]["margin"].median(), more),
+        "enough": sentences.enough_games(advice[10]["margin"].quantile(0.5), more),
         "chart": charts.dots(drawn, names[drawn.index]) if len(drawn) else None,
         "doubts": found.doubts,
         "paper_doubts": found.paper_doubts,
