@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import DTypeLike
 from scipy import sparse
 
 
@@ -53,6 +54,13 @@ def kish(weights: np.ndarray) -> np.ndarray:
     return ratio(dots(weights, np.ones(len(weights), weights.dtype)) ** 2, dots(weights, weights))
 
 
+def in_precision(matrix: sparse.sparray, dtype: DTypeLike) -> sparse.sparray:
+    """A CSR or CSC matrix with entries of this type. `astype` would copy and sort it too."""
+    if matrix.dtype == dtype:
+        return matrix
+    return type(matrix)((matrix.data.astype(dtype), matrix.indices, matrix.indptr), matrix.shape)
+
+
 def times(matrix: sparse.sparray, columns: np.ndarray) -> np.ndarray:
     """`matrix @ columns`, in the precision of `columns`."""
-    return matrix.astype(columns.dtype, copy=False) @ columns
+    return in_precision(matrix, columns.dtype) @ columns

@@ -60,5 +60,5 @@ class Cleaned:
 
 def dense(numbers: sparse.sparray, dtype: DTypeLike) -> np.ndarray:
     if sparse.issparse(numbers):
-        return numbers.astype(dtype).toarray(order="C")
+        return numbers.toarray().astype(dtype, order="C")
     return np.ascontiguousarray(numbers, dtype)

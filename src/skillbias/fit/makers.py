@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -9,31 +10,46 @@ from scipy import sparse
 
 from skillbias.fit.blocks import in_parallel, slices, stacked
 
-ENTRIES = 300_000  # moves made, in a block of average moves
+ENTRIES = 150_000  # moves made, in a block of average moves
 
 
 class Makers:
-    """A few moves, as a list of *entries*: one for each time that a row made one of them."""
+    """A few moves, as a list of *entries*: one for each time that a row made one of them.
+
+    Entries run move by move, and within a move game by game. A *group* is the entries of one move
+    in one game.
+    """
 
     def __init__(self, made: sparse.csc_array, game: np.ndarray) -> None:
         made.sort_indices()
-        self.row, self.starts = made.indices.astype(np.intp), made.indptr
-        self.move = np.repeat(np.arange(made.shape[1]), np.diff(made.indptr))
         self.shape = made.shape[1], game[-1] + 1
-        self.game = game[self.row]
-        opens = np.ones(len(self.row), bool)  # whether it is its move's first entry in its game
-        opens[1:] = (self.game[1:] != self.game[:-1]) | (self.move[1:] != self.move[:-1])
-        self.first = np.flatnonzero(opens)
-        self.makers = np.diff(self.first, append=len(opens))  # for each of `first`
-        self.company = np.repeat(self.makers, self.makers)  # the same, for each entry
+        self.row, self.entry_starts = made.indices.astype(np.intp), made.indptr
+        entry_game = game[self.row]
+        opens = np.ones(len(self.row) + 1, bool)  # whether a group begins here
+        np.not_equal(entry_game[1:], entry_game[:-1], out=opens[1:-1])
+        opens[self.entry_starts] = True
+        edges = np.flatnonzero(opens)
+        self.group_starts = np.searchsorted(edges, self.entry_starts)
+        self.first = edges[:-1]  # for each group, its first entry
+        self.game = entry_game[self.first]  # for each group, its game
+        self.count = np.diff(edges)  # for each group, how many made the move
 
-    def total(self, numbers: np.ndarray, entries: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """For each move, the sum of a number given for each of these entries."""
-        return np.bincount(self.move[entries], numbers, self.shape[0])
+    @cached_property
+    def company(self) -> np.ndarray:
+        """For each entry, the size of its group."""
+        return np.repeat(self.count, self.count)
+
+    def entry_total(self, numbers: np.ndarray) -> np.ndarray:
+        """For each move, the sum of a number given for each entry."""
+        return _sums(numbers, self.entry_starts)
+
+    def group_total(self, numbers: np.ndarray) -> np.ndarray:
+        """For each move, the sum of a number given for each group."""
+        return _sums(numbers, self.group_starts)
 
     def total_by(self, label: np.ndarray, numbers: np.ndarray, labels: int) -> np.ndarray:
-        """Moves x labels: the same, by the rows' labels."""
-        layout = numbers, label[self.row], self.starts
+        """Moves x labels: the entries' totals, by the rows' labels."""
+        layout = numbers, label[self.row], self.entry_starts
         return sparse.csr_array(layout, (self.shape[0], labels), dtype=float).toarray()
 
     def times(self, by_game: sparse.csr_array) -> np.ndarray:
@@ -43,9 +59,12 @@ class Makers:
 
     @cached_property
     def _in_game(self) -> sparse.csr_array | np.ndarray:
-        layout = self.makers, self.game[self.first], np.searchsorted(self.first, self.starts)
-        counts = sparse.csr_array(layout, self.shape, dtype=float)
-        return counts.toarray(order="F") if counts.nnz > 0.1 * np.prod(self.shape) else counts
+        counts = sparse.csr_array((self.count, self.game, self.group_starts), self.shape, float)
+        return counts.toarray() if counts.nnz > 0.1 * np.prod(self.shape) else counts
+
+
+def _sums(numbers: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    return np.array([numbers[a:b].sum() for a, b in pairwise(starts)], float)
 
 
 def by_makers(

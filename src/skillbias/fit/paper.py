@@ -42,8 +42,9 @@ def fit(
         # In a game of n with k makers, a maker is in n - k pairs that differ, any other in k.
         with_move = moves.total_by(kind, games.size[moves.row] - moves.company, kinds)
         without = moves.times(kinds_in_game) - moves.total_by(kind, moves.company, kinds)
+        wins = moves.entry_total(games.surplus[moves.row])
         return {
-            "p_cond": 0.5 + ratio(moves.total(games.surplus[moves.row]), with_move.sum(axis=1)),
+            "p_cond": 0.5 + ratio(wins, with_move.sum(axis=1)),
             "p_skill": 0.5 + mean_edge(with_move.T, without.T),
         }
 

@@ -17,7 +17,7 @@ from skillbias.games import Games
 def fit(games: Games, made: sparse.csc_array) -> pd.DataFrame:
     """For each move: preference and preference_se."""
     skill, players = held_out_skill(games), np.bincount(games.game)
-    total_skill = np.bincount(games.game, skill)
+    quarter_total = np.bincount(games.game, skill) / 4
     labels = [games.player]
     if games.has_teams:  # a roster may share one habit: its first member stands for it
         labels.append(games.player[games.first_row][games.side])
@@ -26,19 +26,21 @@ def fit(games: Games, made: sparse.csc_array) -> pd.DataFrame:
         for label in labels
     ]
 
+    weighted_skill, half_size = players[games.game] * skill / 4, players[games.game] / 2
+
     def sums(moves: Makers) -> dict[str, np.ndarray]:
         # In a game of n with k makers, a maker is in n - k pairs that differ, any other in k.
-        n, z = players[moves.game], skill[moves.row]
-        game, k = moves.game[moves.first], moves.makers
-        lean = (np.add.reduceat(n * z, moves.first) - k * total_skill[game]) / 4
-        differing = k * (players[game] - k)
-        pairs = moves.total(differing, moves.first)
-        epsilon = ratio(moves.total(lean, moves.first), pairs, 0)
+        k, own_skill = moves.count, weighted_skill[moves.row]
+        lean = np.add.reduceat(own_skill, moves.first) - k * quarter_total[moves.game]
+        differing = k * (players[moves.game] - k)
+        pairs = moves.group_total(differing)
+        epsilon = ratio(moves.group_total(lean), pairs, 0)
         # A cluster's score is its share of the lean, less epsilon times its share of the pairs.
-        by_game = lean - epsilon[moves.move[moves.first]] * differing
-        variance = moves.total(by_game**2, moves.first)
+        by_game = lean - np.repeat(epsilon, np.diff(moves.group_starts)) * differing
+        variance = moves.group_total(by_game**2)
         # For players, treat every row as a non-maker, and then correct the makers' rows.
-        correction = n * z / 4 - epsilon[moves.move] * (n / 2 - moves.company)
+        own_epsilon = np.repeat(epsilon, np.diff(moves.entry_starts))
+        correction = own_skill - own_epsilon * (half_size[moves.row] - moves.company)
         for label, members, skills in clusterings:
             non_makers = moves.times(skills) / 4 + epsilon[:, None] / 2 * moves.times(members)
             scores = moves.total_by(label, correction, members.shape[1]) - non_makers

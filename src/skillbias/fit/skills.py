@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias.arrays import indicator
+from skillbias.fit.blocks import in_parallel
 from skillbias.fit.design import contrasts
 from skillbias.fit.solver import conjugate_gradients
 from skillbias.games import Games
@@ -19,17 +20,25 @@ def ridge_skills(games: Games, use: np.ndarray | None = None) -> np.ndarray:
     equations = contrasts(games)
     design = equations.differences @ games.mean_by_side(indicator(games.player))
     transpose = design.T.tocsr()
-    used = np.ones((len(equations.game), 1), bool) if use is None else use[equations.game]
-    diagonal = transpose.power(2) @ used + RIDGE
+    squares = transpose.power(2)
 
-    def apply(skills: np.ndarray) -> np.ndarray:
-        gaps = design @ skills
-        gaps *= used
-        return transpose @ gaps + RIDGE * skills
+    def solve(uses: np.ndarray) -> np.ndarray:
+        used = uses[equations.game]
+        diagonal = squares @ used + RIDGE
 
-    target = transpose @ (used * equations.result[:, None])
-    # The ridge bounds the condition number, so this always converges.
-    return conjugate_gradients(apply, lambda residual: residual / diagonal, target, 1e-6)[0]
+        def apply(skills: np.ndarray) -> np.ndarray:
+            gaps = design @ skills
+            gaps *= used
+            return transpose @ gaps + RIDGE * skills
+
+        target = transpose @ (used * equations.result[:, None])
+        # The ridge bounds the condition number, so this always converges.
+        return conjugate_gradients(apply, lambda residual: residual / diagonal, target, 1e-6)[0]
+
+    if use is None:
+        return solve(np.ones((len(games), 1), bool))
+    halves = np.array_split(use, 2, axis=1)
+    return np.hstack(in_parallel(solve, halves, len(equations.game) * FOLDS // 2, "Skills"))
 
 
 def standardise(values: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import splu
 
-from skillbias.arrays import dots, ratio, times
+from skillbias.arrays import dots, in_precision, ratio, times
 
 Operator = Callable[[np.ndarray], np.ndarray]
 
@@ -49,10 +49,9 @@ class LeastSquares:
 
     def _normal_equations(self, dtype: np.dtype) -> Operator:
         if self.normal is not None:
-            return self.normal.astype(dtype, copy=False).dot
-        design, transpose, penalty = (
-            part.astype(dtype, copy=False) for part in (self.design, self.transpose, self.penalty)
-        )
+            return in_precision(self.normal, dtype).dot
+        design, transpose = in_precision(self.design, dtype), in_precision(self.transpose, dtype)
+        penalty = self.penalty.astype(dtype)
         return lambda effects: transpose @ (design @ effects) + penalty * effects
 
 

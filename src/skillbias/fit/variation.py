@@ -19,7 +19,7 @@ def games_that_differ(games: Games, by_side: sparse.csc_array) -> np.ndarray:
     sides = np.bincount(games.game_of_side)
 
     def count(moves: Makers) -> dict[str, np.ndarray]:
-        return {"games": moves.total(moves.makers < sides[moves.game[moves.first]], moves.first)}
+        return {"games": moves.group_total(moves.count < sides[moves.game])}
 
     return by_makers(count, by_side, games.game_of_side, "Counting")["games"].to_numpy(int)
 
