@@ -82,7 +82,7 @@ def show(table: pd.DataFrame, points: str = "", margins: str = "", digits: int =
     for column in f"{points} {margins}".split():
         shown[column] = shown[column].map(lambda fraction: text.points(fraction, digits))
     for column in margins.split():
-        shown[column] = "±" + shown[column].str.removeprefix("+")
+        shown[column] = [cell and "±" + cell.removeprefix("+") for cell in shown[column]]
     forms = {
         "text/plain": shown.to_string(index=False, na_rep=""),
         "text/html": shown.to_html(index=False, na_rep="", border=0),
