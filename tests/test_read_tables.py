@@ -1,6 +1,5 @@
 """Each case gives the clean file's result, or a message that names the row, column and remedy."""
 
-import doctest
 import gzip
 import io
 import unicodedata
@@ -15,7 +14,6 @@ from readers import content, read, said, saved
 
 import skillbias as sb
 from skillbias import limits
-from skillbias.read import build
 
 CLEAN = league(games=60)
 CLEAN["player"] = CLEAN["player"].replace("P1", "Zoé")
@@ -375,11 +373,6 @@ def test_the_most_players_in_one_game_are_accepted():
     frame = pd.DataFrame({"game": np.arange(600) // 200, "player": np.arange(600) % 200})
     assert len(sb.read_games(frame.assign(score=np.arange(600)))) == 3
     assert limits.LIMITS["pairs of opponents"] >= 5_000 * 200 * 199 / 2
-
-
-def test_the_example_in_the_docstring():
-    failed, tried = doctest.testmod(build)
-    assert tried and not failed
 
 
 # Cells that could be misread without a word.

@@ -13,8 +13,8 @@ from skillbias.tta.journal import parse
 
 def real_records(downloaded, edition):
     with warnings.catch_warnings():
-        # The folder may hold both editions, and one account swaps its names round.
-        warnings.filterwarnings("ignore", "Set aside as of the|Took .* for one player")
+        # The folder may hold both editions and a cut-off journal. One account swaps its names.
+        warnings.filterwarnings("ignore", "Set aside as (of the|cut off)|Took .* for one player")
         return read_journals(downloaded("tta/journals"), edition)
 
 

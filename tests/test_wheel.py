@@ -57,5 +57,5 @@ def test_the_wheel(tmp_path):
         "values", "table.csv", "--moves", "cards", "--plot", "values.png"
     )
     assert (tmp_path / "values.png").exists()
-    skillbias("report", "table.csv", "--moves", "leader_A")
+    skillbias("report", "table.csv", "--moves", "cards")
     assert "<svg" in (tmp_path / "report.html").read_text("utf-8")
