@@ -87,6 +87,10 @@ def hard_cases(card):
         coverage = f"coverage {covered:.1%} of {allowed:,}" if allowed else "no verdict allowed"
         met = false <= 0.07 and (not allowed or covered >= 0.92)
         card.check(name, f"false verdicts {false:.1%}; {coverage}", "7%; 92%", met)
+    false, _, covered = verdicts(partial(tournaments, events=4, rounds=40), 1000)
+    card.note(
+        "four tournaments of 40 rounds", f"false verdicts {false:.1%}; coverage {covered:.1%}"
+    )
 
 
 def noted(table):
