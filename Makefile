@@ -14,6 +14,8 @@ endif
 PY := "$(BIN)/python"
 # Two notebooks or tests run at a time. Threads inside each would only fight for the cores.
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+# On Linux, reusing freed arrays rather than handing them back saves up to a tenth of the time.
+SIDE_BY_SIDE := $(ONE_THREAD) MALLOC_TRIM_THRESHOLD_=1000000000 MALLOC_MMAP_THRESHOLD_=1000000000
 
 help: ## this list
 	@sed -n 's/^\([a-z]*\):.* ## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
@@ -27,13 +29,13 @@ setup: $(READY) ## install the pinned packages in .venv (every other target does
 	@touch $@
 
 figures: $(READY) ## run every notebook, and redraw figures/
-	$(ONE_THREAD) $(PY) tools/run_notebooks.py
+	$(SIDE_BY_SIDE) $(PY) tools/run_notebooks.py
 
 paper: $(READY) ## the same for notebooks 1 to 4: the paper's Figures 1 to 4
-	$(ONE_THREAD) $(PY) tools/run_notebooks.py 01 02 03 04
+	$(SIDE_BY_SIDE) $(PY) tools/run_notebooks.py 01 02 03 04
 
 notebooks: $(READY) ## run notebooks and store their outputs, after a change: [ONLY="03 07"]
-	$(ONE_THREAD) $(PY) tools/run_notebooks.py --store $(ONLY)
+	$(SIDE_BY_SIDE) $(PY) tools/run_notebooks.py --store $(ONLY)
 
 lint: $(READY) ## style, types, and that imports flow one way
 	$(PY) -m ruff check
@@ -42,17 +44,18 @@ lint: $(READY) ## style, types, and that imports flow one way
 	"$(BIN)/lint-imports" --no-cache
 
 # The tests of Figures 1 to 4 read what the notebooks have just drawn here.
+# pytest has a third worker because some tests mostly wait, for a server or a browser.
 DRAWN := $(CURDIR)/build/test-figures
 test: lint ## lint, then strict nbval, then pytest
 	@rm -rf "$(DRAWN)"
-	$(ONE_THREAD) SKILLBIAS_FIGURES="$(DRAWN)" $(PY) -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
-	$(ONE_THREAD) SKILLBIAS_DRAWN="$(DRAWN)" $(PY) -m pytest -q -n 2 --dist worksteal
+	$(SIDE_BY_SIDE) SKILLBIAS_FIGURES="$(DRAWN)" $(PY) -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
+	$(SIDE_BY_SIDE) SKILLBIAS_DRAWN="$(DRAWN)" $(PY) -m pytest -q -n 3 --dist worksteal
 
 oldest: ## the package's tests, on the oldest libraries that pyproject.toml allows
 	$(PYTHON) -m venv build/oldest
 	sed -n 's/^    "\(.*\)>=\(.*\)",$$/\1==\2.*/p' pyproject.toml > build/oldest/floors.txt
 	build/oldest/bin/python -m pip install --quiet --disable-pip-version-check -r build/oldest/floors.txt -e . openpyxl pytest pytest-xdist trueskill
-	$(ONE_THREAD) build/oldest/bin/python -m pytest -q -n 2 tests/test_read_*.py $(patsubst %,tests/test_%.py,cautions cli paper questions report teams values within writing)
+	$(SIDE_BY_SIDE) build/oldest/bin/python -m pytest -q -n 2 tests/test_read_*.py $(patsubst %,tests/test_%.py,cautions cli paper questions report teams values within writing)
 
 lab: $(READY) ## open the notebooks in JupyterLab
 	$(PY) -m jupyterlab notebooks

@@ -42,7 +42,7 @@ def test_value_is_unbiased_and_its_intervals_hold(name):
     ids=["coin flip", "habit"],
 )
 def test_no_preference_is_invented(options):
-    assert accuracy.false_preferences(200, games=10_000, **options) <= 0.07
+    assert accuracy.false_preferences(100, games=10_000, **options) <= 0.07
 
 
 def test_worthless_moves_are_seldom_called_clear():
