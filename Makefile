@@ -12,10 +12,10 @@ BIN := .venv/bin
 READY := .venv/ready
 endif
 PY := "$(BIN)/python"
-# Two notebooks or tests run at a time. Threads inside each would only fight for the cores.
-ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+# Notebooks and tests run side by side. Threads inside each would only fight for the cores.
+SIDE_BY_SIDE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 # On Linux, reusing freed arrays rather than handing them back saves up to a tenth of the time.
-SIDE_BY_SIDE := $(ONE_THREAD) MALLOC_TRIM_THRESHOLD_=1000000000 MALLOC_MMAP_THRESHOLD_=1000000000
+SIDE_BY_SIDE += MALLOC_TRIM_THRESHOLD_=1000000000 MALLOC_MMAP_THRESHOLD_=1000000000
 
 help: ## this list
 	@sed -n 's/^\([a-z]*\):.* ## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
