@@ -19,9 +19,10 @@ from scipy.special import expit
 from scorecard import Scorecard
 
 import skillbias as sb
-from skillbias import simulate, tta, values
+from skillbias import simulate, tta
 from skillbias.fit import preference
 from skillbias.notebook import has_download
+from skillbias.questions import values
 from skillbias.simulate.leagues import BIG_LATE
 from skillbias.simulate.trials import grade, thin, trials
 from skillbias.verdicts import MATTERS

@@ -12,13 +12,14 @@ import real
 from scipy import sparse
 from scipy.special import expit
 
-from skillbias import checks, move_values, simulate
-from skillbias.arrays import positions
+from skillbias import move_values, simulate
 from skillbias.assembly import assemble
 from skillbias.games import numbered_moves
 from skillbias.notebook import has_download
+from skillbias.questions import checks
 from skillbias.simulate.trials import trials
 from skillbias.simulate.truth import Simulation, seat_players
+from skillbias.support.arrays import positions
 
 
 def worthless(rng, game, player, skill, made, dated=False):

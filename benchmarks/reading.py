@@ -18,7 +18,7 @@ from speed import child, site
 
 import skillbias as sb
 from skillbias.games import listed
-from skillbias.limits import LIMITS
+from skillbias.support.limits import LIMITS
 
 HEADER = b"game,player,score,cards\n"
 PGN = """[Event "Rated blitz game"]

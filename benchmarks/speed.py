@@ -22,10 +22,11 @@ from scipy import sparse
 from scorecard import Scorecard
 
 import skillbias as sb
-from skillbias import ratings, simulate, values
+from skillbias import ratings, simulate
 from skillbias.assembly import assemble
 from skillbias.games import listed, numbered_moves
 from skillbias.notebook import data_folder, has_download
+from skillbias.questions import values
 from skillbias.simulate.truth import seat_players
 
 COMMAND = [sys.executable, "-m", "skillbias"]

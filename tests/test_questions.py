@@ -6,7 +6,8 @@ import pytest
 from helpers import gaps, league, least_squares, pairs_of, read
 
 import skillbias as sb
-from skillbias import combos, matchups, simulate
+from skillbias import simulate
+from skillbias.questions import combos, matchups
 
 LEADERS, CARDS = ["Caesar", "Homer", "Moses"], ["Coal", "Iron", "Oil"]
 

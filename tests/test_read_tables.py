@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 from readers import content, read, said, saved
 
 import skillbias as sb
-from skillbias import limits
+from skillbias.support import limits
 
 CLEAN = league(games=60)
 CLEAN["player"] = CLEAN["player"].replace("P1", "Zoé")

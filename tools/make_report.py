@@ -3,12 +3,13 @@
 import shlex
 import sys
 
-from skillbias import cli, options
+from skillbias import cli
+from skillbias.cli import options, reading
 from skillbias.errors import InputError, find
 
 OPTIONS = {
     option.flag.removeprefix("--").replace("-", "_").upper(): option
-    for option in [*options.READING, *options.REPORT]
+    for option in [*reading.READING, *options.REPORT]
 }
 
 

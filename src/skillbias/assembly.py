@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias import limits
-from skillbias.arrays import pair_labels, positions
 from skillbias.errors import CHECK, InputError, SeriousNote
 from skillbias.games import Games
-from skillbias.words import count, some
+from skillbias.support import limits
+from skillbias.support.arrays import pair_labels, positions
+from skillbias.support.words import count, some
 
 MOST_PLACES = 1000  # more than any game has
 

@@ -4,7 +4,7 @@ import difflib
 import warnings
 from collections.abc import Iterable
 
-from skillbias.words import as_list, count, fold, some
+from skillbias.support.words import as_list, count, fold, some
 
 # Readers' copies of notebook 9 import `as_list` and `count` from here.
 __all__ = [

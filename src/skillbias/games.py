@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.arrays import indicator, pairs_within
 from skillbias.errors import InputError
-from skillbias.words import count, fold
+from skillbias.support.arrays import indicator, pairs_within
+from skillbias.support.words import count, fold
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pandas as pd
 
-from skillbias import progress, text
+from skillbias import text
 from skillbias.errors import SkillBiasWarning
 from skillbias.plots import (
     LOOKS,
@@ -19,6 +19,7 @@ from skillbias.plots import (
     plot_preferences,
     plot_verdicts,
 )
+from skillbias.support import progress
 from skillbias.text import readable
 
 __all__ = ["LOOKS", "begin", "dot_plot", "downloaded", "headline", "name_points", "plot_halves"]

@@ -14,9 +14,9 @@ from matplotlib.transforms import Bbox
 
 from skillbias.errors import InputError
 from skillbias.games import move_names
-from skillbias.matchups import by_strength
+from skillbias.questions.matchups import by_strength
+from skillbias.support.words import printable
 from skillbias.text import clearest, points
-from skillbias.words import printable
 
 STYLE = Path(__file__).with_name("skillbias.mplstyle")
 

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from skillbias.arrays import pair_labels, pairs_within
 from skillbias.assembly import fingerprints
 from skillbias.games import Games
+from skillbias.support.arrays import pair_labels, pairs_within
 
 MU, SIGMA, BETA = 25.0, 25 / 3, 25 / 6  # TrueSkill's usual scale
 LARGE, REACH = 20, 5  # in a game of more, each is rated against about twice REACH of the others

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from skillbias.errors import find
+from skillbias.support.words import count, printable, some, width
 from skillbias.verdicts import MEANINGS, PAIR_MEANINGS
-from skillbias.words import count, printable, some, width
 
 LONG = 30  # rows that the screen shows unasked
 NAMES = ["group", "player", "move", "against", "partner", "level"]

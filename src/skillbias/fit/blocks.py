@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from skillbias.progress import bar
+from skillbias.support.progress import bar
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")

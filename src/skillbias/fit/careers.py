@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from skillbias.arrays import dots, kish, ratio
 from skillbias.games import Games
+from skillbias.support.arrays import dots, kish, ratio
 
 
 def switching(games: Games, made: sparse.csc_array) -> pd.DataFrame:

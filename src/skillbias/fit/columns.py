@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from skillbias.arrays import dots, ratio
+from skillbias.support.arrays import dots, ratio
 
 
 @dataclass(frozen=True)

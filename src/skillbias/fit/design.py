@@ -9,11 +9,11 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from skillbias.arrays import indicator, pair_labels, positions
 from skillbias.errors import InputError, find
 from skillbias.fit.careers import recent_results
 from skillbias.games import Games
-from skillbias.words import fold
+from skillbias.support.arrays import indicator, pair_labels, positions
+from skillbias.support.words import fold
 
 FIRST_PERIOD = 16  # games before a player first gets a new skill; each later period is double
 FORM = "form"  # the control for each player's last three results

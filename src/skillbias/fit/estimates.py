@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from skillbias.arrays import dots, ratio
 from skillbias.fit import careers, design, habits
 from skillbias.fit.blocks import by_blocks, dense_width, in_parallel, slices
 from skillbias.fit.columns import Columns
 from skillbias.fit.intervals import bounds
 from skillbias.fit.within import CLOSE, ROUGH, Regression
 from skillbias.games import Games
+from skillbias.support.arrays import dots, ratio
 
 LARGE = 7_000_000  # equations times columns, from which a rough solve is worth its while
 MOST_JOINT = 2_500  # columns in one fit, whose cost grows with their cube

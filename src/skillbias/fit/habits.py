@@ -10,10 +10,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from skillbias.arrays import dots, indicator, times
 from skillbias.fit.columns import Cleaned, Columns, dense
 from skillbias.fit.within import Regression
 from skillbias.games import Games
+from skillbias.support.arrays import dots, indicator, times
 
 
 def is_needed(games: Games, unit: np.ndarray) -> bool:

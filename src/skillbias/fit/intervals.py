@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, special
 
-from skillbias.arrays import dots, indicator, kish, pair_labels, ratio, times
 from skillbias.fit.solver import Operator
 from skillbias.games import Games
+from skillbias.support.arrays import dots, indicator, kish, pair_labels, ratio, times
 
 BLOCK = 20  # a player's consecutive games that may depend on each other
 FEWEST_CLUSTERS = 50

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.arrays import dots, ratio
 from skillbias.fit.makers import Makers, by_makers
 from skillbias.games import Games
 from skillbias.ratings import Chances
+from skillbias.support.arrays import dots, ratio
 
 FAR_FROM_HALF = 0.15  # the derivation is linear around a win chance of a half
 LARGE_EPSILON = 0.2  # where the divisor 1 - 8 epsilon^2 has fallen to about two thirds

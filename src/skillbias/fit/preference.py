@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.arrays import kish, ratio
 from skillbias.fit.makers import Makers, by_makers
 from skillbias.fit.skills import held_out_skill
 from skillbias.games import Games
+from skillbias.support.arrays import kish, ratio
 
 
 def fit(games: Games, made: sparse.csc_array) -> pd.DataFrame:

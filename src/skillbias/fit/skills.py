@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.arrays import indicator
 from skillbias.fit.blocks import in_parallel
 from skillbias.fit.design import contrasts
 from skillbias.fit.solver import conjugate_gradients
 from skillbias.games import Games
+from skillbias.support.arrays import indicator
 
 FOLDS = 10
 MOST_EXACT = 2_000  # players; with more, their errors are approximated

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import splu
 
-from skillbias.arrays import dots, in_precision, ratio, times
+from skillbias.support.arrays import dots, in_precision, ratio, times
 
 Operator = Callable[[np.ndarray], np.ndarray]
 

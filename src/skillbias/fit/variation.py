@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.arrays import indicator, ratio
 from skillbias.fit.blocks import slices
 from skillbias.fit.design import Equations
 from skillbias.fit.makers import Makers, by_makers
 from skillbias.games import Games
+from skillbias.support.arrays import indicator, ratio
 
 COMPANION = 0.8  # two moves whose columns correlate more than this come as a bundle
 SKETCH = 256

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from skillbias.arrays import dots, indicator, kish, ratio, times
 from skillbias.fit import design
 from skillbias.fit.columns import Cleaned, Columns, dense
 from skillbias.fit.intervals import (
@@ -24,6 +23,7 @@ from skillbias.fit.intervals import (
 )
 from skillbias.fit.solver import LeastSquares, Operator
 from skillbias.games import Games
+from skillbias.support.arrays import dots, indicator, kish, ratio, times
 
 EXACT = 1e-10  # the solver's tolerance, where its error passes into an estimate
 CLOSE = 1e-6  # where only the square of its error does

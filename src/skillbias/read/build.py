@@ -8,7 +8,6 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from skillbias import limits
 from skillbias.assembly import assemble
 from skillbias.errors import InputError, find, warn
 from skillbias.games import Games
@@ -19,7 +18,8 @@ from skillbias.read.cells.names import as_names, as_text
 from skillbias.read.cells.results import RESULTS
 from skillbias.read.formats.files import Source, open_source
 from skillbias.read.sheet import Request, Sheet
-from skillbias.words import as_list, count, fold, some
+from skillbias.support import limits
+from skillbias.support.words import as_list, count, fold, some
 
 NAME_THEM = (
     " Name the id of each play with --game, and the player with --player. A table needs either a "

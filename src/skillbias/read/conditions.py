@@ -9,7 +9,7 @@ import pandas as pd
 from skillbias.errors import InputError, find
 from skillbias.read.cells import moves, numbers, times
 from skillbias.read.cells.names import distinct
-from skillbias.words import fold
+from skillbias.support.words import fold
 
 COMPARISONS = {"=": eq, "<": lt, "<=": le, ">": gt, ">=": ge}
 # A date stands for the whole of its year, month or day.

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from skillbias import limits
 from skillbias.errors import InputError
 from skillbias.read.cells.names import TOTALS, UNKNOWN, as_text
 from skillbias.read.cells.results import RESULTS, YES, outcomes
 from skillbias.read.sheet import FILE, Sheet
-from skillbias.words import fold, some
+from skillbias.support import limits
+from skillbias.support.words import fold, some
 
 HEADERS = {f"{word}{n}" for word in ("player", "player ", "player_", "p", "team") for n in "12"}
 HEADERS |= {

@@ -8,7 +8,7 @@ from skillbias.errors import InputError, find
 from skillbias.read import conditions
 from skillbias.read.cells.names import TOTALS, as_names, as_text, is_among
 from skillbias.read.sheet import FILE, Sheet, bad_cell
-from skillbias.words import count, fold
+from skillbias.support.words import count, fold
 
 
 def identify(table: Sheet, game: str, player: str, order: str | None, merge: bool) -> None:

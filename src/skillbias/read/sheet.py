@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from skillbias.errors import InputError
-from skillbias.words import count, fold
+from skillbias.support.words import count, fold
 
 FILE = "source file"  # the column that is added when several files are read together
 

@@ -11,7 +11,7 @@ import pandas as pd
 from skillbias.errors import CHECK, InputError, SeriousNote
 from skillbias.read.cells import results
 from skillbias.read.cells.names import as_text
-from skillbias.words import fold, some
+from skillbias.support.words import fold, some
 
 PLACES = {"rank", "ranking", "place", "placing", "placement", "position", "finish"}
 SAMPLE = 5_000  # rows; these mistakes are a whole file's, so its start shows them

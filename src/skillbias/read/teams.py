@@ -6,7 +6,7 @@ import pandas as pd
 from skillbias.errors import CHECK, SeriousNote, find
 from skillbias.read.cells.names import UNKNOWN, distinct
 from skillbias.read.cells.results import RESULTS
-from skillbias.words import fold
+from skillbias.support.words import fold
 
 ALONE = UNKNOWN | {"", "none", "solo"}
 SAMPLE = 2_000  # games, spread through the table, in which a column of sides is looked for

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skillbias.matchups import by_strength
-from skillbias.words import printable, width
+from skillbias.questions.matchups import by_strength
+from skillbias.support.words import printable, width
 
 LINE, LETTERS = 16, 38  # a line's height, and the letters that fit across a phone
 

@@ -11,17 +11,18 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from skillbias import checks, questions, text, verdicts
-from skillbias.arrays import indicator
-from skillbias.combos import combo_values
+from skillbias import text, verdicts
 from skillbias.errors import InputError, SeriousNote, SkillBiasWarning, warn
 from skillbias.games import Games, move_names
-from skillbias.matchups import matchup_values
-from skillbias.players import player_skills, ranked
+from skillbias.questions import checks, request
+from skillbias.questions.combos import combo_values
+from skillbias.questions.matchups import matchup_values
+from skillbias.questions.players import player_skills, ranked
+from skillbias.questions.values import analyse
 from skillbias.report import charts, sentences
-from skillbias.values import analyse
-from skillbias.words import fold, printable
-from skillbias.writing import check_place, write_whole
+from skillbias.support.arrays import indicator
+from skillbias.support.words import fold, printable
+from skillbias.support.writing import check_place, write_whole
 
 SEATS = ("seat", "startposition", "turn order", "turn_order", "colour", "side", "start_player")
 DRAWN = 12  # rows in a chart
@@ -31,7 +32,7 @@ PAIRED = 20  # the most played moves, among which combos are sought
 def write_report(
     games: Games,
     path: str | os.PathLike[str] = "report.html",
-    controls: questions.Names = None,
+    controls: request.Names = None,
     *,
     fixed_skill: bool = False,
     min_games: int = 10,
@@ -60,8 +61,8 @@ def write_report(
     'club.html'
     """
     path = check_place(path, [".html", ".htm"])
-    questions.require_games(games)
-    controls = questions.all_controls(games, controls)
+    request.require_games(games)
+    controls = request.all_controls(games, controls)
     fitting: dict[str, Any] = {"fixed_skill": fixed_skill, "min_games": min_games}
     players = ranked(player_skills(games), min_games)
     with warnings.catch_warnings(action="ignore", category=SkillBiasWarning):  # `doubts` has them

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from skillbias.games import move_names
+from skillbias.support.words import printable
 from skillbias.text import points
 from skillbias.verdicts import MATTERS
-from skillbias.words import printable
 
 HABITS = {
     "misleading": " Stronger players have it the wrong way round.",

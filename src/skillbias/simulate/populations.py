@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from skillbias.arrays import pair_labels, positions
 from skillbias.assembly import assemble
 from skillbias.games import numbered_moves
 from skillbias.simulate.truth import Simulation, match_by_skill, opponents, seat_players, swap_value
+from skillbias.support.arrays import pair_labels, positions
 
 POPULATIONS: dict[str, dict[str, Any]] = {
     "site": {"players": 2_000, "games": 30_000},

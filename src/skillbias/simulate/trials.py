@@ -8,8 +8,8 @@ from scipy.special import expit
 
 from skillbias.fit.skills import ridge_skills, standardise
 from skillbias.games import Games
+from skillbias.questions.values import estimate
 from skillbias.simulate.truth import Simulation
-from skillbias.values import estimate
 
 
 def trials(

@@ -6,7 +6,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import GroupShuffleSplit
 from sklearn.svm import LinearSVC
 
-from skillbias.arrays import indicator, ratio
+from skillbias.support.arrays import indicator, ratio
 from skillbias.tta.records import Records
 
 

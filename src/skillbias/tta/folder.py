@@ -18,11 +18,11 @@ import pandas as pd
 import platformdirs
 
 from skillbias.errors import InputError, warn
-from skillbias.progress import bar
+from skillbias.support.progress import bar
+from skillbias.support.words import count, fold, some
 from skillbias.tta.cards import key_cards
 from skillbias.tta.journal import ASPECTS, Journal, parse
 from skillbias.tta.records import Records
-from skillbias.words import count, fold, some
 
 MOST_ROUNDS = 30  # aspects of any later rounds are not kept; a game lasts about 20
 BATCH = 200  # journals handed to a worker at a time

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from skillbias import verdicts
+from skillbias.questions.values import fit_moves
 from skillbias.tta.cards import AGES
 from skillbias.tta.records import Records
-from skillbias.values import fit_moves
 
 
 def made_when_ahead(records: Records, *, min_games: int = 10) -> pd.DataFrame:

@@ -16,10 +16,10 @@ from urllib.parse import urljoin, urlsplit
 import requests
 
 from skillbias.errors import InputError, warn
-from skillbias.progress import bar
+from skillbias.support.progress import bar
+from skillbias.support.writing import write_whole
 from skillbias.tta import pages
 from skillbias.tta.journal import HEADER
-from skillbias.writing import write_whole
 
 ADDRESS = "https://www.boardgaming-online.com/"
 PAUSE = 2.0  # seconds between requests

@@ -8,13 +8,13 @@ import pyarrow as pa
 from pyarrow import compute
 from scipy import sparse
 
-from skillbias import limits
 from skillbias.errors import InputError
-from skillbias.progress import bar
 from skillbias.read.cells.names import BLANK, UNKNOWN, as_text, distinct, merge_spellings
 from skillbias.read.cells.results import NO, YES
 from skillbias.read.sheet import bad_cell
-from skillbias.words import count, fold, some
+from skillbias.support import limits
+from skillbias.support.progress import bar
+from skillbias.support.words import count, fold, some
 
 CHUNK = 100_000  # rows split at a time, which bounds the memory that their pieces take
 NOT_IDS = "Does the column hold ids or free text? A move column names what players chose."

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from skillbias.words import fold, some
+from skillbias.support.words import fold, some
 
 UNKNOWN = {"-", "–", "—", "?", "??", "???", "n/a", "#n/a"}  # which are nobody's name
 BLANK = UNKNOWN | {"", "na", "nan", "null", "none"}  # where a number or a date is expected

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias.read.cells.names import BLANK, distinct
-from skillbias.words import fold
+from skillbias.support.words import fold
 
 TERM = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
 GROUPED = r"[+-]?[1-9]\d{{0,2}}(?:\{0}\d{{3}})+"  # thousands, given their mark

@@ -9,7 +9,7 @@ import pandas as pd
 from skillbias.read.cells.names import BLANK, as_text, distinct
 from skillbias.read.cells.numbers import standard, total
 from skillbias.read.sheet import bad_cell
-from skillbias.words import fold
+from skillbias.support.words import fold
 
 RESULTS = ("score", "rank", "won")
 YES = {"1", "1.0", "true", "t", "yes", "y", "x", "✓", "✔", "wahr", "vrai", "ja", "oui"}

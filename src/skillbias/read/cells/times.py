@@ -9,7 +9,7 @@ import pandas as pd
 from skillbias.errors import InputError, find
 from skillbias.read.cells.names import BLANK, as_text, distinct
 from skillbias.read.sheet import bad_cell
-from skillbias.words import fold
+from skillbias.support.words import fold
 
 SHORT_DATE = r"^(\d{1,2})[./-] ?(\d{1,2})[./-] ?(\d{4}|\d{2})\b"
 ORDERS = {"day-first": r"\3-\2-\1", "month-first": r"\3-\1-\2"}

@@ -6,11 +6,11 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from skillbias import limits
 from skillbias.errors import InputError
 from skillbias.read.formats import plays
 from skillbias.read.sheet import Request, Sheet
-from skillbias.words import count, fold
+from skillbias.support import limits
+from skillbias.support.words import count, fold
 
 NAMELESS = {"", "anonymous", "anonymous player", "guest"}
 

@@ -8,7 +8,7 @@ from skillbias.errors import InputError
 from skillbias.read.cells.numbers import total_or_nan
 from skillbias.read.formats import plays
 from skillbias.read.sheet import Request, Sheet
-from skillbias.words import count
+from skillbias.support.words import count
 
 # A play's `scoringSetting` overrides its game's.
 HIGHEST_WINS, LOWEST_WINS, COOPERATIVE = 1, 2, (4, 5, 6)

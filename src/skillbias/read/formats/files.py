@@ -12,11 +12,11 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from skillbias import limits
 from skillbias.errors import InputError
 from skillbias.read.formats import bgg, pgn, tables, text, workbook
 from skillbias.read.sheet import FILE, Request, Sheet
-from skillbias.words import count, fold, some
+from skillbias.support import limits
+from skillbias.support.words import count, fold, some
 
 Source: TypeAlias = pd.DataFrame | str | PathLike[str] | Sequence[str | PathLike[str]]
 

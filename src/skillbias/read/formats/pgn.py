@@ -6,10 +6,10 @@ from itertools import islice
 
 import pandas as pd
 
-from skillbias import limits
 from skillbias.errors import InputError
 from skillbias.read.sheet import Sheet
-from skillbias.words import count, some
+from skillbias.support import limits
+from skillbias.support.words import count, some
 
 WHITE_SCORES = {"1-0": 1, "0-1": 0, "1/2-1/2": 0.5}
 COLUMNS = ["game", "date", "year", "player", "colour", "score", "opening", "castled", "eco", "elo"]

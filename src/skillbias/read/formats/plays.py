@@ -9,7 +9,7 @@ import pandas as pd
 from skillbias.errors import InputError, find
 from skillbias.read.cells import numbers
 from skillbias.read.sheet import Request, Sheet
-from skillbias.words import count, fold, some
+from skillbias.support.words import count, fold, some
 
 
 def pick_titles(titles: list[str], request: Request) -> tuple[set[str], list[str]]:

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from skillbias import limits
 from skillbias.errors import InputError
 from skillbias.read.sheet import Request, Sheet
-from skillbias.words import count, fold, some
+from skillbias.support import limits
+from skillbias.support.words import count, fold, some
 
 HEADER_WITHIN = 50  # rows
 

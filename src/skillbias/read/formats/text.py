@@ -10,10 +10,10 @@ from itertools import islice
 
 import pandas as pd
 
-from skillbias import limits
 from skillbias.errors import InputError
 from skillbias.read.formats import bgstats, tables
 from skillbias.read.sheet import Request, Sheet
+from skillbias.support import limits
 
 BLOCK = 1 << 20  # bytes
 

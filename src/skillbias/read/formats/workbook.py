@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from skillbias import limits
 from skillbias.errors import InputError, find
 from skillbias.read.cells.names import as_text
 from skillbias.read.formats import tables
 from skillbias.read.sheet import Request, Sheet
-from skillbias.words import count, some
+from skillbias.support import limits
+from skillbias.support.words import count, some
 
 # In a sheet's XML: a cell's column and row, a formula with no value, and an error such as #REF!.
 PLACE = rb"""<(?:\w+:)?c\s(?:[^>]*?\s)??r=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>"""

@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias import questions, verdicts
+from skillbias import verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit.columns import Columns
 from skillbias.fit.estimates import MOST_JOINT, JointFit, move_columns, regressions
 from skillbias.games import Games
-from skillbias.questions import Names
-from skillbias.words import fold, some
+from skillbias.questions import request
+from skillbias.questions.request import Names
+from skillbias.support.words import fold, some
 
 MOST_PAIRS = 5_000_000  # of opposing sides: each is an equation here
 COLUMNS = ["move", "against", "games", "naive", "value", "se", "low", "high"]
@@ -49,12 +50,12 @@ def matchup_values(
     >>> sb.matchup_values(club, "faction").shape
     (20, 12)
     """
-    questions.require_moves(games)
+    request.require_moves(games)
     moves, held = _one_choice_each(games, column)
     names = games.moves["move"][moves].to_numpy()
     met = _meetings(games, held)
     cells = met.groupby(["move", "against"], as_index=False).agg(games=("game", "nunique"))
-    asked = np.flatnonzero(np.isin(moves, questions.named_moves(games, only, moves)))
+    asked = np.flatnonzero(np.isin(moves, request.named_moves(games, only, moves)))
     is_asked = cells[["move", "against"]].isin(asked).sum(axis=1) >= min(len(asked), 2)
     fitted = cells if len(cells) <= MOST_JOINT else cells[is_asked]
     if not is_asked.any():
@@ -66,7 +67,7 @@ def matchup_values(
         )
 
     group = fold(games.moves["group"][moves[0]])
-    controls = [name for name in questions.all_controls(games, controls) if fold(name) != group]
+    controls = [name for name in request.all_controls(games, controls) if fold(name) != group]
     within, naive = regressions(games, controls, fixed_skill, over_pairs=True)
     kept = move_columns(games, moves)[0].kept
     overall = Columns(sparse.csc_array(within.equations.differences @ held), kept)
@@ -83,11 +84,11 @@ def matchup_values(
     estimates["p"] = estimates["p"].mask(np.isnan(expected))
     table = table.join(estimates.assign(expected=expected).set_axis(shown.index))
 
-    table["note"] = questions.why_missing(table, games, fixed_skill, min_games)
+    table["note"] = request.why_missing(table, games, fixed_skill, min_games)
     surprise = table["value"] - table["expected"]
     table["shrunk"] = table["expected"] + verdicts.shrink_to_zero(surprise, table["se"])
     table["is_clear"] = verdicts.clear(table["p"])
-    warn(questions.doubts_about_teams(games, controls, fixed_skill))
+    warn(request.doubts_about_teams(games, controls, fixed_skill))
     return _both_directions(table, names)
 
 

@@ -7,7 +7,7 @@ from skillbias import ratings
 from skillbias.fit.intervals import Z95
 from skillbias.fit.skills import ridge_skills, skill_errors
 from skillbias.games import Games
-from skillbias.questions import require_games
+from skillbias.questions.request import require_games
 
 
 def player_skills(games: Games) -> pd.DataFrame:

@@ -4,20 +4,20 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from skillbias import questions, values
 from skillbias.errors import InputError
 from skillbias.fit import careers, skills
 from skillbias.fit.intervals import Z95
 from skillbias.games import Games
-from skillbias.groups import fit_levels
-from skillbias.words import as_list
+from skillbias.questions import request, values
+from skillbias.questions.groups import fit_levels
+from skillbias.support.words import as_list
 
 FEW_GAMES = 50
 
 
 def placebo_check(
     games: Games,
-    controls: questions.Names = None,
+    controls: request.Names = None,
     *,
     fixed_skill: bool = False,
     win_chances: str = "auto",
@@ -46,7 +46,7 @@ def placebo_check(
     >>> sb.placebo_check(club, placebos=5)["tied_to"].tolist()
     ['skill', 'experience', 'results']
     """
-    questions.require_games(games)
+    request.require_games(games)
     if placebos < 2:
         raise InputError("placebos must be at least 2.")
     rng = np.random.default_rng(seed)
@@ -88,7 +88,7 @@ def plant(chance: np.ndarray, placebos: int, rng: np.random.Generator) -> np.nda
 
 def compare_halves(
     games: Games,
-    controls: questions.Names = None,
+    controls: request.Names = None,
     *,
     fixed_skill: bool = False,
     min_games: int = 10,
@@ -112,11 +112,11 @@ def compare_halves(
     >>> sb.compare_halves(club)["differs"].any().item()
     False
     """
-    questions.require_moves(games)
+    request.require_moves(games)
     strength = np.bincount(games.game, skills.held_out_skill(games)) / np.bincount(games.game)
     stronger = np.argsort(np.argsort(strength, kind="stable")) >= len(games) // 2
     half = pd.Categorical.from_codes(np.where(stronger, 0, 1), ["stronger", "weaker"])
-    options = games.moves.index.to_numpy(), questions.all_controls(games, controls), fixed_skill
+    options = games.moves.index.to_numpy(), request.all_controls(games, controls), fixed_skill
     halves = fit_levels(games, half, *options, min_games)
     parts = {"all": values.fit_moves(games, *options, min_games)}
     parts |= {name: halves[halves["level"] == name] for name in half.categories}
@@ -150,7 +150,7 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     >>> advice["more_games"].max().item()
     0
     """
-    questions.require_games(games)
+    request.require_games(games)
     if not 0 < margin < 0.5:
         raise InputError("margin is a fraction between 0 and 0.5: for 2 points, pass 0.02.")
     # An interval may have been cut short at 50 points.

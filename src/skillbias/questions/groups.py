@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from skillbias import questions, verdicts
+from skillbias import verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit import variation
 from skillbias.fit.blocks import dense_width, in_parallel
@@ -12,9 +12,10 @@ from skillbias.fit.columns import Columns
 from skillbias.fit.estimates import JointFit, move_columns, regressions
 from skillbias.fit.intervals import Z95
 from skillbias.games import Games
-from skillbias.questions import Names
+from skillbias.questions import request
+from skillbias.questions.request import Names
 from skillbias.read import conditions
-from skillbias.words import fold, natural_order
+from skillbias.support.words import fold, natural_order
 
 MOST_LEVELS = 50
 OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -52,12 +53,12 @@ def values_by(
     >>> sb.values_by(club, "players", only="Nomads")["level"].tolist()
     [3, 4]
     """
-    questions.require_moves(games)
+    request.require_moves(games)
     level = _levels(games, by)
-    controls = questions.all_controls(games, controls)
-    moves = questions.named_moves(games, only)
+    controls = request.all_controls(games, controls)
+    moves = request.named_moves(games, only)
     table = fit_levels(games, level, moves, controls, fixed_skill, min_games)
-    doubts = questions.doubts_about_teams(games, controls, fixed_skill)
+    doubts = request.doubts_about_teams(games, controls, fixed_skill)
     if blank := int(level.isna().sum()):
         doubts.append(
             f"{blank:,} of the games have a blank for {by!r}: they only rate the players."
@@ -106,7 +107,7 @@ def fit_levels(
         pd.concat(in_parallel(one_move, range(len(moves)), numbers, "Values")), how="right"
     )
     table["differs"] = verdicts.clear(table["p"].iloc[::levels]).to_numpy().repeat(levels)
-    table["note"] = questions.why_missing(table, games, fixed_skill, min_games)
+    table["note"] = request.why_missing(table, games, fixed_skill, min_games)
     return table
 
 

@@ -7,7 +7,7 @@ from skillbias import verdicts
 from skillbias.fit import careers, design, paper, preference, variation
 from skillbias.fit.estimates import regressions
 from skillbias.games import Games, move_names
-from skillbias.words import count, fold, some
+from skillbias.support.words import count, fold, some
 
 FEWEST_RUNS = 6
 

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias import questions, verdicts
-from skillbias.arrays import dots, ratio
+from skillbias import verdicts
 from skillbias.errors import InputError, warn
 from skillbias.fit import variation
 from skillbias.fit.blocks import dense_width, in_parallel, stacked
@@ -15,8 +14,10 @@ from skillbias.fit.columns import Cleaned, Columns
 from skillbias.fit.estimates import move_columns, regressions
 from skillbias.fit.within import CLOSE, Regression
 from skillbias.games import Games, move_names
-from skillbias.questions import Names
-from skillbias.words import as_list
+from skillbias.questions import request
+from skillbias.questions.request import Names
+from skillbias.support.arrays import dots, ratio
+from skillbias.support.words import as_list
 
 MOST_PAIRS = 5_000
 MOST_MOVES = 2_000  # the most played, among which the commonest pairs are sought
@@ -53,11 +54,11 @@ def combo_values(
     >>> table["verdict"].tolist()
     ['synergy']
     """
-    questions.require_moves(games)
+    request.require_moves(games)
     # A side's combo is no one member's choice, so the columns leave out who made each move.
     held = replace(move_columns(games, games.moves.index.to_numpy())[0], made=None)
     table, doubts = _pairs(games, held.numbers, only)
-    controls = questions.all_controls(games, controls)
+    controls = request.all_controls(games, controls)
     within, naive = regressions(games, controls, fixed_skill)
     width = dense_width(len(within.result))
 
@@ -78,18 +79,18 @@ def combo_values(
     table = table.join(fitted.set_index("row")).fillna({"games": 0}).astype({"games": int})
     missing = (table["games"] < max(min_games, 1)) | table["value"].isna()
     table.loc[missing, ["naive", "value", "se", "low", "high", "p"]] = np.nan
-    table["note"] = questions.why_missing(table, games, fixed_skill, min_games)
+    table["note"] = request.why_missing(table, games, fixed_skill, min_games)
     table.loc[table["together"] == 0, "note"] = "never seen together; try matchups, or --against"
     direction = np.where(table["value"] > 0, "synergy", "clash")
     table["verdict"] = np.where(verdicts.clear(table["p"]), direction, "unclear")
-    warn(doubts + questions.doubts_about_teams(games, controls, fixed_skill))
+    warn(doubts + request.doubts_about_teams(games, controls, fixed_skill))
     names = move_names(games.moves).to_numpy()
     return table.assign(move=names[table["move"]], partner=names[table["partner"]])[COLUMNS]
 
 
 def _pairs(games: Games, held: sparse.csc_array, only: Names) -> tuple[pd.DataFrame, list[str]]:
     """The pairs to examine, with how often a side held both, and a note if they are not all."""
-    named = questions.named_moves(games, only)
+    named = request.named_moves(games, only)
     possible = len(named) * (len(named) - 1) // 2
     if as_list(only) and possible > MOST_PAIRS:
         raise InputError(

@@ -8,7 +8,7 @@ import pandas as pd
 from skillbias.errors import CHECK, InputError, SeriousNote, find
 from skillbias.fit import design, habits
 from skillbias.games import Games, move_names
-from skillbias.words import as_list, fold, some
+from skillbias.support.words import as_list, fold, some
 
 Names = Sequence[str] | str | None
 RESULT_WORDS = {"score", "points", "vp", "rank", "place", "won", "win", "winner", "result"}

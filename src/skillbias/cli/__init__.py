@@ -1,0 +1,53 @@
+"""The `skillbias` command. Everything heavy is imported where it is used, to keep --help quick."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from skillbias.cli import journals, questions, reading
+from skillbias.cli.output import tell
+from skillbias.errors import InputError, SkillBiasWarning
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parser().parse_args(argv)
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", SkillBiasWarning)
+        warnings.showwarning = lambda message, *_: tell(f"Note: {message}")
+        try:
+            arguments.run(arguments)
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except (InputError, OSError) as error:
+            tell(f"skillbias: {error}")
+            return 2
+        except MemoryError:
+            tell("skillbias: out of memory. Ask for less, with --only or --where.")
+            return 1
+        except KeyboardInterrupt:
+            tell("skillbias: stopped.")
+            return 130
+    return 0
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="skillbias", description="What a move is worth, once its players' skill is removed."
+    )
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+    for command in questions.COMMANDS:
+        added = commands.add_parser(command.name, help=command.help, description=command.help)
+        added.set_defaults(run=command.run)
+        added.add_argument(
+            "file", metavar="FILE", nargs="+", help="a spreadsheet, or a log of plays"
+        )
+        for title, members in {"reading": reading.READING, **command.options}.items():
+            group = added.add_argument_group(title)
+            for option in members:
+                group.add_argument(
+                    option.flag, dest=option.name, help=option.help, **option.settings
+                )
+    journals.add_steps(commands.add_parser("tta", help="Through the Ages journals"))
+    return top
