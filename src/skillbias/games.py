@@ -7,6 +7,7 @@ teams "for each side" and "for each row" are the same thing.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,6 +36,8 @@ class Games:
     ordered: bool  # whether the order of play is known, so that skill may drift
     notes: tuple[str, ...]  # what was set aside or merged on the way here
     controls: tuple[str, ...] = ()  # columns that every fit must allow for, as the reader found
+    points: str | None = "score"  # the column of `rows` with the game's own points, if any has them
+    layout: Any = None  # the `Layout` by which a table was read
 
     def __len__(self) -> int:
         return int(self.game[-1]) + 1

@@ -11,7 +11,6 @@ from skillbias import text
 from skillbias.errors import SkillBiasWarning
 from skillbias.plots import (
     LOOKS,
-    STYLE,
     dot_plot,
     headline,
     name_points,
@@ -19,6 +18,7 @@ from skillbias.plots import (
     plot_preferences,
     plot_verdicts,
 )
+from skillbias.plots.style import STYLE
 from skillbias.support import progress
 from skillbias.text import readable
 

@@ -76,7 +76,7 @@ def _answer(ask: Question, arguments: Arguments) -> None:
 
 def _drawn(table: Any, format: str, against: str | None) -> bytes:
     import_module("matplotlib").use("agg")
-    from skillbias.plots import plot_any
+    from skillbias.plots.choose import plot_any
 
     picture = io.BytesIO()
     plot_any(table, against).figure.savefig(picture, format=format, dpi=150)  # type: ignore[union-attr]

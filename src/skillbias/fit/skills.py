@@ -53,6 +53,12 @@ def held_out_skill(games: Games) -> np.ndarray:
     return standardise(skills[games.player, fold[games.game]])
 
 
+def stronger_games(games: Games) -> np.ndarray:
+    """For each game, whether it is in the half whose players have the higher mean skill."""
+    strength = np.bincount(games.game, held_out_skill(games)) / np.bincount(games.game)
+    return np.argsort(np.argsort(strength, kind="stable")) >= len(games) // 2
+
+
 def skill_errors(games: Games) -> np.ndarray:
     """The standard error of each ridge skill, relative to the average player.
 

@@ -113,8 +113,7 @@ def compare_halves(
     False
     """
     request.require_moves(games)
-    strength = np.bincount(games.game, skills.held_out_skill(games)) / np.bincount(games.game)
-    stronger = np.argsort(np.argsort(strength, kind="stable")) >= len(games) // 2
+    stronger = skills.stronger_games(games)
     half = pd.Categorical.from_codes(np.where(stronger, 0, 1), ["stronger", "weaker"])
     options = games.moves.index.to_numpy(), request.all_controls(games, controls), fixed_skill
     halves = fit_levels(games, half, *options, min_games)
