@@ -17,6 +17,7 @@ def assemble(
     rows: pd.DataFrame,
     moves: pd.DataFrame,
     made: sparse.sparray | np.ndarray,
+    *,
     time: np.ndarray | None = None,
     notes: tuple[str, ...] = (),
     team: np.ndarray | None = None,

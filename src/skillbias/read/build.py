@@ -151,7 +151,8 @@ def read_games(
             )
     del table, frame  # the cells take more memory than all that is made from them
     pa.default_memory_pool().release_unused()
-    games = replace(assemble(kept, names, made, time, tuple(notes), sides), controls=controls)
+    games = assemble(kept, names, made, time=time, notes=tuple(notes), team=sides)
+    games = replace(games, controls=controls)
     warn(games.notes)
     return games
 

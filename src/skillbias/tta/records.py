@@ -42,7 +42,7 @@ class Records:
         none = [~self.played[:, self._leaders(age)].any(axis=1) for age in AGES]
         time = pd.to_datetime(self.players["date"], errors="coerce", format="ISO8601").rank()
         made = np.column_stack([self.played > 0, *none])
-        return assemble(self.players, moves, made, time.to_numpy() if time.count() else None)
+        return assemble(self.players, moves, made, time=time.to_numpy() if time.count() else None)
 
     def table(self) -> pd.DataFrame:
         """The table that `skillbias values` reads."""
