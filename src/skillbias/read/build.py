@@ -152,7 +152,10 @@ def read_games(
     del table, frame  # the cells take more memory than all that is made from them
     pa.default_memory_pool().release_unused()
     games = assemble(kept, names, made, time=time, notes=tuple(notes), team=sides)
-    games = replace(games, controls=controls)
+    points = "score" if kind == "score" and not scores.dropna().isin([0, 0.5, 1]).all() else None
+    for name in games.rows.select_dtypes("number"):
+        points = name if fold(name) == "score column" and kind != "score" else points
+    games = replace(games, controls=controls, points=points)
     warn(games.notes)
     return games
 

@@ -13,9 +13,10 @@ FILE = "source file"  # the column that is added when several files are read tog
 @dataclass
 class Request:
     headers: set[str]  # folded column names, by which a header is told from a title above it
-    sheet: str | None
-    titles: list[str]
-    has_moves: bool
+    sheet: str | None = None
+    titles: list[str] = field(default_factory=list)
+    has_moves: bool = False
+    encoding: str | None = None
 
 
 @dataclass

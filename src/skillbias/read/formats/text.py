@@ -48,7 +48,7 @@ def as_utf8(data: bytes) -> tuple[bytes, list[str]]:
 
 
 def read_delimited(data: bytes, request: Request) -> Sheet:
-    data, notes = as_utf8(data)
+    data, notes = as_utf8(data.decode(request.encoding).encode() if request.encoding else data)
     if b"\0" in data:
         raise InputError("The file is not a table. Save it as CSV, .xlsx or Parquet.")
     lines = max(data.count(b"\n"), data.count(b"\r"))
@@ -91,7 +91,7 @@ def read_delimited(data: bytes, request: Request) -> Sheet:
 def read_json(data: bytes, request: Request) -> Sheet:
     """A BG Stats export, a list of records, or a record on each line."""
     limits.check("bytes of JSON, XML or text that is not UTF-8", len(data))
-    data, notes = as_utf8(data)
+    data, notes = as_utf8(data.decode(request.encoding).encode() if request.encoding else data)
     try:
         if re.match(rb"\s*\{[^\n]*\}\s*\n\s*\{", data):
             data = b"[" + re.sub(rb"\}(?=\s*\n\s*\{)", b"},", data) + b"]"
