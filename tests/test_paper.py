@@ -1,3 +1,5 @@
+import doctest
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,7 +8,7 @@ from helpers import league, pairs_of
 from scipy.stats import norm
 
 import skillbias as sb
-from skillbias import ratings
+from skillbias import paper, ratings
 
 
 def worked_example():
@@ -35,38 +37,42 @@ def test_sampling_the_table_is_seeded_and_converges():
     assert many == pytest.approx(0.64, abs=0.001)
 
 
-def eq_18(frame, chance):
-    """Table 1 written out in full, for the move `rush`."""
-    a, b, y = pairs_of(frame)
-    who, made = frame["player"].to_numpy(), frame["rush"].to_numpy()
-    first, second, y = np.r_[a, b], np.r_[b, a], np.r_[y, 1 - y]
-    differ = made[first] > made[second]
-    p_skill = chance.loc[who[first[differ]], who[second[differ]]].to_numpy().mean()
-    lopsided = ((chance.loc[who[first], who[first]].to_numpy() - 0.5) ** 2).mean()
-    return (y[differ].mean() - p_skill) / (1 - (p_skill - 0.5) ** 2 / lopsided)
+def on_a_page(frame, made, **options):
+    player = pd.factorize(frame["player"], sort=True)[0]
+    return paper.estimate(frame["game"], player, frame["score"], made, **options)
+
+
+def test_the_page_gives_the_worked_example_as_its_docstring_says():
+    failed, tried = doctest.testmod(paper, extraglobs={"paper": paper})
+    assert tried and not failed
+
+
+def test_the_page_pairs_the_four_players_of_section_v():
+    a, b, won = paper.pairs(["x", "y", "x", "x", "y", "x"], [94, 1, 88, 130, 1, 110])
+    assert len(won) == 14 and list(won[a == 1]) == [0.5]
+    assert dict(zip(b[a == 5], won[a == 5], strict=True)) == {0: 1, 2: 1, 3: 0}
 
 
 @pytest.mark.parametrize("players", [6, 40])
-def test_eq_18_from_the_table_with_mixed_sizes_and_ties(players):
+def test_the_fast_path_equals_the_page_with_mixed_sizes_and_ties(players):
     frame = league(players=players)
-    a, b, y = pairs_of(frame)
-    who = frame["player"].to_numpy()
-    chance = pd.crosstab(
-        who[np.r_[a, b]], who[np.r_[b, a]], np.r_[y, 1 - y], aggfunc="mean"
-    ).fillna(0.5)
-    table = sb.move_values(sb.read_games(frame, moves="rush"), win_chances="table", quiet=True)
-    assert table["paper"][0] == pytest.approx(eq_18(frame, chance), abs=1e-12)
+    games = sb.read_games(frame, moves=["rush", "leader"])
+    table = sb.move_values(games, win_chances="table", quiet=True).set_index("move")
+    shuffled = frame.sample(frac=1, random_state=0)
+    for move, made in ("rush", shuffled["rush"]), ("Homer", shuffled["leader"] == "Homer"):
+        fast = table.loc[move, ["p_cond", "p_skill", "epsilon", "paper"]].tolist()
+        assert fast == pytest.approx(on_a_page(shuffled, made), abs=1e-12)
 
 
 def test_binned_trueskill_chances_match_the_full_table():
     frame = league(players=60, games=200)
     games = sb.read_games(frame, moves="rush")
-    rated = sb.player_skills(games).set_index("player")
+    rated = sb.player_skills(games).sort_values("player")
     gap = np.subtract.outer(*[rated["trueskill"].to_numpy()] * 2)
     scale = np.sqrt(2 * (25 / 6) ** 2 + np.add.outer(*[rated["trueskill_sd"].to_numpy() ** 2] * 2))
     margin = trueskill.calc_draw_margin(np.mean(pairs_of(frame)[2] == 0.5), 2)
     chance = (norm.cdf((gap - margin) / scale) + norm.cdf((gap + margin) / scale)) / 2
-    expected = eq_18(frame, pd.DataFrame(chance, rated.index, rated.index))
+    expected = on_a_page(frame, frame["rush"], chances=chance).value
     assert sb.move_values(games, quiet=True)["paper"][0] == pytest.approx(expected, abs=2e-4)
 
 

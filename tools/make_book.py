@@ -21,6 +21,7 @@ FILES = [
     "docs/*.md",
     "notebooks/*.md",
     "figures/*.png",
+    "src/skillbias/paper.py",
 ]
 # Code that only imports, sets parameters, draws or writes prose starts folded,
 # unless its cell is tagged `by-hand`.
@@ -31,7 +32,7 @@ DEEP_LINK = re.compile(r"\[([^][]+)\]\(([\w./-]+)\.ipynb#([\w-]+)\)")
 def copy_sources(source: Path) -> None:
     for file in (path for pattern in FILES for path in ROOT.glob(pattern)):
         target = source / file.relative_to(ROOT)
-        target.parent.mkdir(exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
         if file.suffix == ".md":
             target.write_text(with_deep_links(file.read_text("utf-8")), "utf-8")
         else:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from skillbias import text
 from skillbias.errors import SkillBiasWarning
+from skillbias.fit.skills import stronger_games
 from skillbias.plots import (
     LOOKS,
     dot_plot,
@@ -23,7 +24,15 @@ from skillbias.support import progress
 from skillbias.text import readable
 
 __all__ = ["LOOKS", "begin", "dot_plot", "downloaded", "headline", "name_points", "plot_halves"]
-__all__ += ["plot_preferences", "plot_verdicts", "readable", "save", "say", "show"]
+__all__ += [
+    "plot_preferences",
+    "plot_verdicts",
+    "readable",
+    "save",
+    "say",
+    "show",
+    "stronger_games",
+]
 
 NOTHING_DOWNLOADED = "Run `make data`, or set SKILLBIAS_DATA to the folder that holds it."
 
@@ -91,10 +100,13 @@ def show(table: pd.DataFrame, points: str = "", margins: str = "", digits: int =
     display(forms, raw=True)
 
 
-def save(name: str, numbers: pd.DataFrame, folder: str = "") -> None:
+def save(name: str, numbers: pd.DataFrame, folder: str = "", *, pdf: bool = False) -> None:
     """Show the current figure, and write it to figures/ beside a CSV of its numbers."""
     home = project() / (os.environ.get("SKILLBIAS_FIGURES") or "figures") / folder
     home.mkdir(parents=True, exist_ok=True)
     plt.savefig(home / f"{name}.png", metadata={"Software": None})
+    if pdf:
+        unsigned = dict.fromkeys(["Creator", "Producer", "CreationDate"])
+        plt.savefig(home / f"{name}.pdf", metadata=unsigned)
     (home / f"{name}.csv").write_text(text.to_csv(numbers.round(6)), encoding="utf-8")
     plt.show()
