@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import ROOT
-from scipy.special import expit
 
 import skillbias as sb
 from skillbias import simulate
@@ -33,11 +32,9 @@ def test_eq_23_both_ways(pi_inside, inside):
 
 
 def test_swap_value_by_hand():
-    made, strength = np.array([True, False, True, True]), np.array([1.0, 0.0, 5.0, 0.0])
-    pairs = np.array([0, 2]), np.array([1, 3])  # the second pair chose alike
-    assert swap_value(pairs, made, strength, 0.2, expit) == pytest.approx(
-        (expit(1) - expit(0.6)) / 2
-    )
+    direction = np.array([1, -1, 0])  # the last pair chose alike
+    before, after = np.array([0.6, 0.3, 0.9]), np.array([0.5, 0.6, 0.1])
+    assert swap_value(direction, before, after) == pytest.approx((0.05 + 0.15) / 2)
 
 
 def test_among_students_both_corrections_beat_p_cond_over_many_seeds():

@@ -73,7 +73,7 @@ def test_a_wrong_password_and_no_password(fetch, monkeypatch):
             {"body": "deconnexion <table><tr><td>2021-01-01</td><td>x</td></tr></table>"},
             "unknown layout",
         ),
-        ({"status": 429, "headers": {"Retry-After": "86400"}}, "wait 1440 minutes"),
+        ({"status": 429, "headers": {"Retry-After": "86400"}}, "wait over 15 minutes"),
     ],
 )
 def test_it_stops_clearly_in_the_middle_of_a_journal(site, fetch, whole, fault, message):

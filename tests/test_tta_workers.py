@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from journals import invented_game, write
@@ -26,30 +27,26 @@ def journals(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard(journals):
     (journals / "script.py").write_text(SCRIPT)
     command = [sys.executable, journals / "script.py", journals]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "4\n"
 
 
-@pytest.mark.parametrize("error", [KeyboardInterrupt, OSError])
-def test_ctrl_c_or_a_killed_worker_leaves_no_process(error, journals, monkeypatch):
-    workers = []
-
-    def start(*arguments, **options):
-        workers.append(subprocess.Popen(*arguments, **options))
-        if error is OSError and len(workers) == 1:
-            workers[0].kill()
-        return workers[-1]
-
+@pytest.mark.slow
+def test_a_killed_worker_gives_a_message(journals, monkeypatch):
     monkeypatch.setattr(folder, "BATCH", 1)
-    monkeypatch.setattr(folder, "Popen", start)
-    if error is KeyboardInterrupt:
-        interrupt = lambda _: signal.default_int_handler(signal.SIGINT, None)  # noqa: E731
-        monkeypatch.setattr(folder.pickle, "load", interrupt)
-    with pytest.raises(error) as stop:
+    monkeypatch.setattr(folder.joblib, "cpu_count", lambda: 2)
+    monkeypatch.setattr(folder, "_parse_one", lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+    with pytest.raises(OSError, match="A worker was stopped"):
         read_journals(journals)
-    assert workers and "\n" not in str(stop.value)
-    for worker in workers:
-        with pytest.raises(ProcessLookupError):
-            os.kill(worker.pid, 0)
+
+
+def test_a_cache_that_cannot_be_written_or_is_damaged_changes_nothing(journals, monkeypatch):
+    expected = read_journals(journals).table()
+    [kept] = Path(os.environ["SKILLBIAS_CACHE"]).rglob("output.pkl")
+    kept.write_bytes(b"cut short")
+    assert read_journals(journals).table().equals(expected)
+    monkeypatch.setenv("SKILLBIAS_CACHE", str(journals / "0.csv"))
+    assert read_journals(journals).table().equals(expected)

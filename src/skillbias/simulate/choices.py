@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from skillbias.assembly import assemble
 from skillbias.games import Games, numbered_moves
-from skillbias.simulate.truth import seat_players
+from skillbias.simulate.truth import seat_players, swap_value
 
 CARDS = 4
 
@@ -82,10 +82,10 @@ def duels(
         return 1 - chance(held) if player else chance(held)
 
     matchups, combos, patches = [], [], []
-    swapped = (chance(has) - chance(has, edge[second, first])) / 2
+    before, after = chance(has), chance(has, edge[second, first])
     for a, b in permutations(range(characters), 2):
         direction = 1 * ((first == a) & (second == b)) - ((first == b) & (second == a))
-        matchups.append((f"character {a}", f"character {b}", _mean(swapped, direction)))
+        matchups.append((f"character {a}", f"character {b}", swap_value(direction, before, after)))
     for x, y in combinations(range(CARDS), 2):
         extra = [
             holding(player, {x: True, y: True})
@@ -96,11 +96,12 @@ def duels(
         ]
         combos.append((f"card {x}", f"card {y}", np.mean(extra)))
     for card in range(CARDS):
-        swapped = (chance(has) - chance(np.where(np.arange(CARDS) == card, has[:, ::-1], has))) / 2
+        after = chance(np.where(np.arange(CARDS) == card, has[:, ::-1], has))
         direction = 1 * has[:, 0, card] - has[:, 1, card]
-        patches += [(f"card {card}", n, _mean(swapped, direction * (level == n))) for n in (0, 1)]
+        for n in 0, 1:
+            patches.append((f"card {card}", n, swap_value(direction * (level == n), before, after)))
 
-    won = rng.random(games) < chance(has)
+    won = rng.random(games) < before
     rows = pd.DataFrame({"game": np.arange(games).repeat(2), "player": seats.ravel()})
     rows = rows.assign(score=np.column_stack([won, ~won]).ravel(), patch=level.repeat(2))
     picked = np.eye(characters)[np.column_stack([first, second]).ravel()]
@@ -111,8 +112,3 @@ def duels(
         pd.DataFrame(combos, columns=["move", "partner", "truth"]),
         pd.DataFrame(patches, columns=["move", "level", "truth"]),
     )
-
-
-def _mean(change: np.ndarray, direction: np.ndarray) -> float:
-    """Over the games whose direction is +1 or -1, as seen by whoever has the +1."""
-    return float(direction @ change / max(np.abs(direction).sum(), 1))

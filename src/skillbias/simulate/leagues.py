@@ -5,7 +5,7 @@ stronger of two players scores more, so each pair's win chance is a normal curve
 swap value is known exactly.
 """
 
-from functools import partial
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,8 @@ from scipy import optimize, special
 
 from skillbias.fit.skills import standardise
 from skillbias.games import Games
-from skillbias.simulate.truth import opponents, seat_players, swap_value
+from skillbias.simulate.truth import seat_players, swap_value
+from skillbias.support.arrays import pairs_within
 from skillbias.tta.cards import AGES, key_cards
 from skillbias.tta.entries import COLOURS
 from skillbias.tta.records import Records
@@ -67,20 +68,19 @@ def league(games: int = 30_000, players: int = 3_000, *, seed: int = 0) -> Leagu
     seats = seat_players(rng, rng.lognormal(0, 1.3, players), games, 4)
     present = np.arange(4) < rng.choice([2, 3, 4], games, p=[0.3, 0.35, 0.35])[:, None]
     game, seat = np.nonzero(present)
-    player, pairs = seats[present], opponents(present)
+    player = seats[present]
     skill = rng.normal(size=players)[player]
     wish = rng.normal(cards["appeal"], HABIT, (players, len(cards)))[player]
     wish += np.outer(skill, cards["slope"].fillna(0))
 
-    made = _deal(rng, cards, wish, skill, player, present)
+    made = _deal(rng, cards, wish, present, skill=skill, player=player)
     turn = np.column_stack(
         [rng.integers(*ROUNDS[age], len(game), endpoint=True) for age in cards["age"]]
     )
-    first, second = (cards.index[cards["card"] == name][0] for name in COMBO)
     pushes = np.outer(SKILL * skill, np.arange(LONGEST) < LATE - 1) / (LATE - 1)
     for card, effect in enumerate(cards["effect"]):
         pushes[np.arange(len(game)), turn[:, card] - 1] += effect * made[:, card]
-    pushes[:, ROUNDS["I"][1]] += COMBO_BONUS * (made[:, first] & made[:, second])
+    pushes[:, ROUNDS["I"][1]] += COMBO_BONUS * made[:, cards["card"].isin(COMBO)].all(axis=1)
     strength = pushes.sum(axis=1)
     length = rng.integers(17, LONGEST, games, endpoint=True)[game]
     active = np.arange(LONGEST) < length[:, None]
@@ -92,9 +92,8 @@ def league(games: int = 30_000, players: int = 3_000, *, seed: int = 0) -> Leagu
     is_last = final == pd.Series(final).groupby(game).transform("min").to_numpy()
     resigned = is_last & (rng.random(len(game)) < special.expit(-2 * final - 4))
     late = cards["card"].isin(BIG_LATE).to_numpy()
-    means = 1.5 * _ahead(standing[:, LATE - 2], game) + made[:, cards["card"].isin(MINES)].sum(
-        axis=1
-    )
+    mines = made[:, cards["card"].isin(MINES)].sum(axis=1)
+    means = 1.5 * _ahead(standing[:, LATE - 2], game) + mines
     made[:, late] = _draft(rng, present, late.sum())(np.add.outer(means, np.full(late.sum(), -3.0)))
     made[np.ix_(resigned, late)] = False
     turn[:, late] = rng.integers(LATE, 17, (len(game), late.sum()), endpoint=True)
@@ -108,7 +107,8 @@ def league(games: int = 30_000, players: int = 3_000, *, seed: int = 0) -> Leagu
     played = (turn * made).astype(np.int16)
     records = Records(table, key_cards(), played, _economy(rng, standing, active))
     result = records.games()
-    return League(records, result, _truth(cards, result.moves, made, strength, pairs))
+    truth = result.moves.assign(effect=cards["effect"], truth=_truth(cards, made, strength, game))
+    return League(records, result, truth.fillna({"effect": 0}))
 
 
 def _planted_cards() -> pd.DataFrame:
@@ -134,9 +134,10 @@ def _deal(
     rng: np.random.Generator,
     cards: pd.DataFrame,
     wish: np.ndarray,
+    present: np.ndarray,
+    *,
     skill: np.ndarray,
     player: np.ndarray,
-    present: np.ndarray,
 ) -> np.ndarray:
     """Rows x cards: who plays what, but for the big-late cards. `wish` is in log-odds."""
     made = np.zeros(wish.shape, dtype=bool)
@@ -153,7 +154,7 @@ def _deal(
 
     # Rivals for the other wonders would leave even an ignored card to weaker players. So find the
     # slope at which stronger players, in these very games, play it exactly as often as others.
-    draft, pairs = _draft(rng, present, len(first_wonders)), opponents(present)
+    draft, (a, b) = _draft(rng, present, len(first_wonders)), pairs_within(present.nonzero()[0])
     is_difficult = (cards["card"][first_wonders] == DIFFICULT).to_numpy()
 
     def with_slope(slope: float) -> np.ndarray:
@@ -168,32 +169,29 @@ def _deal(
 
     def preference(slope: float) -> float:
         took = with_slope(slope)
-        return float((took[pairs[0]] - took[pairs[1]]) @ (overall[pairs[0]] - overall[pairs[1]]))
+        return float((took[a] - took[b]) @ (overall[a] - overall[b]))
 
     with_slope(optimize.brentq(preference, -3, 3, xtol=1e-3))
     return made
 
 
-def _draft(rng: np.random.Generator, present: np.ndarray, cards: int) -> partial[np.ndarray]:
+def _draft(rng: np.random.Generator, present: np.ndarray, cards: int) -> Callable[..., np.ndarray]:
     """A draft of single cards, as a function of the wishes for them: its luck is drawn here."""
     whims = rng.gumbel(size=(*present.shape, cards + 1))
-    return partial(_pick, present, np.argsort(rng.random(present.shape), axis=1), whims)
+    order, game = np.argsort(rng.random(present.shape), axis=1), np.arange(len(present))
 
+    def pick(wish: np.ndarray) -> np.ndarray:
+        """In turn, each takes their favourite of the cards left, or none (the last option)."""
+        liking, took = whims.copy(), np.zeros(whims.shape, dtype=bool)
+        liking[present, :-1] += wish
+        liking[~present, :-1] = -np.inf
+        for seat in order.T:
+            options = liking[game, seat]
+            options[:, :-1][took[:, :, :-1].any(axis=1)] = -np.inf
+            took[game, seat, options.argmax(axis=1)] = True
+        return took[present, :-1]
 
-def _pick(
-    present: np.ndarray, order: np.ndarray, whims: np.ndarray, wish: np.ndarray
-) -> np.ndarray:
-    """In turn, each player takes their favourite of the cards left, or none (the last option)."""
-    liking = whims.copy()
-    liking[present, :-1] += wish
-    liking[~present, :-1] = -np.inf
-    took = np.zeros(liking.shape, dtype=bool)
-    game = np.arange(len(present))
-    for seat in order.T:
-        options = liking[game, seat]
-        options[:, :-1][took[:, :, :-1].any(axis=1)] = -np.inf
-        took[game, seat, options.argmax(axis=1)] = True
-    return took[present, :-1]
+    return pick
 
 
 def _ahead(standing: np.ndarray, game: np.ndarray) -> np.ndarray:
@@ -220,34 +218,22 @@ def _economy(rng: np.random.Generator, standing: np.ndarray, active: np.ndarray)
 
 
 def _truth(
-    cards: pd.DataFrame,
-    moves: pd.DataFrame,
-    made: np.ndarray,
-    strength: np.ndarray,
-    pairs: tuple[np.ndarray, np.ndarray],
-) -> pd.DataFrame:
-    """Swapping an exclusive card hands over the other player's choice from that group, too."""
-    first, second = (cards.index[cards["card"] == name][0] for name in COMBO)
+    cards: pd.DataFrame, made: np.ndarray, strength: np.ndarray, game: np.ndarray
+) -> pd.Series:
+    """Two players swap their choices from a group. A technology is a group of one."""
+    first, second = cards.index[cards["card"].isin(COMBO)]
     gain = np.tile(cards["effect"].to_numpy(), (len(made), 1))  # what a card adds, or would add
-    gain[:, first] += COMBO_BONUS * made[:, second]
-    gain[:, second] += COMBO_BONUS * made[:, first]
-
-    def chance(gap: np.ndarray) -> np.ndarray:
-        return special.ndtr(gap / np.sqrt(2))
-
-    truth = {
-        card: swap_value(pairs, made[:, card], strength, gain[:, card], chance)
-        for card in cards.index[cards["exclusive"].isna()]
-    }
-    a, b = pairs
-    for name, group in cards.groupby("exclusive").groups.items():
+    gain[:, [first, second]] += COMBO_BONUS * made[:, [second, first]]
+    a, b = pairs_within(game)
+    gap, truth = strength[a] - strength[b], {}
+    before = special.ndtr(gap / np.sqrt(2))
+    for name, group in cards.groupby(cards["exclusive"].fillna(cards["card"])).groups.items():
         choice = np.column_stack([made[:, group], ~made[:, group].any(axis=1)]).argmax(axis=1)
         adds = np.pad(gain[:, group], ((0, 0), (0, 1)))
         swap = adds[a, choice[b]] - adds[a, choice[a]] - adds[b, choice[a]] + adds[b, choice[b]]
-        gap = strength[a] - strength[b]
-        half_change = (chance(gap) - chance(gap + swap)) / 2
+        after = special.ndtr((gap + swap) / np.sqrt(2))
         no_leader = [len(cards) + AGES.index(name[:-6])] if name.endswith("leader") else []
         for option, move in enumerate([*group, *no_leader]):
-            d = (choice[a] == option).astype(int) - (choice[b] == option)
-            truth[move] = d @ half_change / max(np.abs(d).sum(), 1)
-    return moves.assign(effect=cards["effect"], truth=pd.Series(truth)).fillna({"effect": 0})
+            direction = 1 * (choice[a] == option) - (choice[b] == option)
+            truth[move] = swap_value(direction, before, after)
+    return pd.Series(truth)

@@ -8,8 +8,8 @@ from scipy.special import expit
 
 from skillbias.assembly import assemble
 from skillbias.games import numbered_moves
-from skillbias.simulate.truth import Simulation, match_by_skill, opponents, seat_players, swap_value
-from skillbias.support.arrays import pair_labels, positions
+from skillbias.simulate.truth import Simulation, match_by_skill, seat_players, swap_value
+from skillbias.support.arrays import pair_labels, pairs_within, positions
 
 POPULATIONS: dict[str, dict[str, Any]] = {
     "site": {"players": 2_000, "games": 30_000},
@@ -85,7 +85,11 @@ def population(
     # Gumbel luck gives every pair, in a game of any size, a logistic win chance.
     score = strength + rng.gumbel(size=len(player))
     rows = pd.DataFrame({"game": game, "player": player, "score": score})
-    moves, pairs = numbered_moves(len(effects)), opponents(present)
-    truth = [swap_value(pairs, x, strength, k, expit) for x, k in zip(made, effects, strict=True)]
+    moves, (a, b) = numbered_moves(len(effects)), pairs_within(game)
+    gap = strength[a] - strength[b]
+    truth = [
+        swap_value(direction, expit(gap), expit(gap - 2 * effect * direction))
+        for direction, effect in zip((1 * x[a] - x[b] for x in made), effects, strict=True)
+    ]
     table = assemble(rows, moves, made.T, time=game if learning else None)
     return Simulation(table, pd.Series(truth, moves["move"], name="truth"))

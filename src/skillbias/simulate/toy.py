@@ -7,10 +7,11 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from skillbias.assembly import assemble
 from skillbias.games import numbered_moves
-from skillbias.simulate.truth import Simulation, seat_players
+from skillbias.simulate.truth import Simulation, seat_players, swap_value
 
 Curve = Callable[[np.ndarray], np.ndarray]
 
@@ -46,7 +47,7 @@ def toy_model(
     w = np.outer(skill, lambdas) + habits
     if np.ptp(w, axis=0).max() > 0.5 or np.abs(c).sum() > 0.5:
         raise ValueError("These numbers give chances outside 0 to 1. Use smaller ones.")
-    return _play(w, np.asarray(c), games, _linear, _linear, rng)
+    return _play(w, np.asarray(c), games, rng, taking=_linear, winning=_linear)
 
 
 def arctan_game(
@@ -63,7 +64,8 @@ def arctan_game(
     >>> simulate.arctan_game(simulate.students([0, 1, 2]), [0.01] * 30, games=100).games
     Games(100 games, 3 players, 30 moves)
     """
-    return _play(w, np.asarray(c), games, _taking(pi_inside), _arctan, np.random.default_rng(seed))
+    rng = np.random.default_rng(seed)
+    return _play(w, np.asarray(c), games, rng, taking=_taking(pi_inside), winning=_arctan)
 
 
 def students(
@@ -145,32 +147,19 @@ def _normalise(w: np.ndarray, omega: float) -> np.ndarray:
 
 
 def _play(
-    w: np.ndarray,
-    c: np.ndarray,
-    games: int,
-    taking: Curve,
-    winning: Curve,
-    rng: np.random.Generator,
+    w: np.ndarray, c: np.ndarray, games: int, rng: Generator, *, taking: Curve, winning: Curve
 ) -> Simulation:
     seats = seat_players(rng, np.ones(len(w)), games, 2)
-    made = np.empty((len(c), games, 2), dtype=bool)
-    lead = np.zeros(games)
-    for match, took in enumerate(made):
-        took[:, 0] = rng.random(games) < taking(w[seats[:, 0], match] - w[seats[:, 1], match])
-        took[:, 1] = ~took[:, 0]
-        lead += np.where(took[:, 0], c[match], -c[match])
-    won = rng.random(games) < winning(lead)
-    rows = pd.DataFrame(
-        {
-            "game": np.repeat(np.arange(games), 2),
-            "player": seats.ravel(),
-            "score": np.column_stack([won, ~won]).ravel(),
-        }
-    )
-    takers_lead = (np.where(took[:, 0], lead, -lead) for took in made)
-    truth = [
-        np.mean(winning(x) - winning(x - 2 * k)) / 2 for x, k in zip(takers_lead, c, strict=True)
-    ]
+    a, b = seats.T
+    took = np.array([rng.random(games) < taking(wants[a] - wants[b]) for wants in w.T])
+    d = np.where(took, np.int8(1), np.int8(-1))  # matches x games
+    lead = np.einsum("n,ng->g", c, d)
+    chance = winning(lead)
+    won = rng.random(games) < chance
+    truth = [swap_value(d[n], chance, winning(lead - 2 * c[n] * d[n])) for n in range(len(c))]
+
+    rows = pd.DataFrame({"game": np.arange(games).repeat(2), "player": seats.ravel()})
+    rows["score"] = np.column_stack([won, ~won]).ravel()
     moves = numbered_moves(len(c), "match")
-    table = assemble(rows, moves, made.reshape(len(c), -1).T)
-    return Simulation(table, pd.Series(truth, moves["move"], name="truth"))
+    made = np.dstack([took, ~took]).reshape(len(c), -1).T
+    return Simulation(assemble(rows, moves, made), pd.Series(truth, moves["move"], name="truth"))

@@ -1,6 +1,5 @@
 """What the simulators share: who meets whom, and the true value of a move."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -35,30 +34,10 @@ def match_by_skill(rng: np.random.Generator, seats: np.ndarray, talent: np.ndarr
     return rng.permutation(np.where(clash[:, None], seats, matched))
 
 
-def opponents(present: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of every two opponents, given which seats (games x seats) are filled."""
-    row = np.cumsum(present).reshape(present.shape) - 1
-    a, b = np.triu_indices(present.shape[1], 1)
-    both = present[:, a] & present[:, b]
-    return row[:, a][both], row[:, b][both]
+def swap_value(direction: np.ndarray, before: np.ndarray, after: np.ndarray) -> float:
+    """Half the fall in the maker's win chance when two opponents swap a choice, on average.
 
-
-def swap_value(
-    pairs: tuple[np.ndarray, np.ndarray],
-    made: np.ndarray,
-    strength: np.ndarray,
-    gain: np.ndarray | float,
-    chance: Callable[[np.ndarray], np.ndarray],
-) -> float:
-    """The value of one move, where `chance` turns a gap in `strength` into a win chance.
-
-    `gain` is what the move adds to each row's strength, or would add.
+    Each array has an entry for each pair. `direction` is +1 if only the first made the move, and
+    -1 if only the second did. The others are the first's chance before the swap, and after it.
     """
-    differ = made[pairs[0]] != made[pairs[1]]
-    first, second = pairs[0][differ], pairs[1][differ]
-    if not first.size:
-        return np.nan
-    maker, other = np.where(made[first], first, second), np.where(made[first], second, first)
-    gain = np.broadcast_to(gain, strength.shape)
-    gap = strength[maker] - strength[other]
-    return float(np.mean(chance(gap) - chance(gap - gain[maker] - gain[other])) / 2)
+    return float(direction @ (before - after) / 2 / max(np.abs(direction).sum(), 1))

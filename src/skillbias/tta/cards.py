@@ -22,6 +22,11 @@ def key_cards(edition: int = 2015) -> pd.DataFrame:
 
 
 @cache
+def card_numbers(edition: int) -> dict[str, int]:
+    return {card: n for n, card in enumerate(key_cards(edition)["card"])}
+
+
+@cache
 def _spellings() -> dict[str, tuple[str, str]]:
     return {
         _letters(spelling): (card.card, card.type)

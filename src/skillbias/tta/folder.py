@@ -1,18 +1,13 @@
 """A folder of journals -> `Records`, parsed on every core and then kept in a cache."""
 
-import contextlib
-import hashlib
-import json
 import os
-import pickle
-import sys
-import tempfile
-import zipfile
 from collections import Counter, defaultdict
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen
-from typing import Any
+from typing import NamedTuple
 
+import joblib
 import numpy as np
 import pandas as pd
 import platformdirs
@@ -20,16 +15,22 @@ import platformdirs
 from skillbias.errors import InputError, warn
 from skillbias.support.progress import bar
 from skillbias.support.words import count, fold, some
-from skillbias.tta.cards import key_cards
-from skillbias.tta.journal import ASPECTS, Journal, parse
+from skillbias.tta.cards import card_numbers, key_cards
+from skillbias.tta.journal import ASPECTS, parse
 from skillbias.tta.records import Records
 
 MOST_ROUNDS = 30  # aspects of any later rounds are not kept; a game lasts about 20
 BATCH = 200  # journals handed to a worker at a time
+KEPT = 8  # parses in the cache; the one used longest ago makes way
 COLUMNS = ["game", "date", "player", "colour", "score", "resigned"]
 
-# Plain rows and notes, which JSON can hold, with `played` and `aspects`.
-Parsed = tuple[dict[str, Any], np.ndarray, np.ndarray]
+
+class _Game(NamedTuple):
+    """One journal's share of `Records`."""
+
+    rows: list[list[object]]
+    played: np.ndarray
+    aspects: np.ndarray
 
 
 def read_journals(folder: str | os.PathLike[str], edition: int = 2015) -> Records:
@@ -50,129 +51,80 @@ def read_journals(folder: str | os.PathLike[str], edition: int = 2015) -> Record
     paths = sorted(folder.glob("*.csv"))
     if not paths:
         raise InputError(f"{folder} holds no journals (.csv). `skillbias tta fetch` collects them.")
-    plain, played, aspects = _cached(paths, edition)
-    notes = [
-        f"{what}: {count(len(files), 'journal')} ({some(files, 3)})."
-        for what, files in plain["problems"].items()
-    ]
-    if not plain["rows"]:
-        raise InputError(
-            " ".join([f"{folder} has no usable journal of the {edition} edition.", *notes])
-        )
-    players = pd.DataFrame(plain["rows"], columns=COLUMNS)
-    players["player"] = _one_name_each(players, notes)
+    records, notes = _cached(paths, edition)
+    if records is None:
+        none = f"{folder} has no usable journal of the {edition} edition."
+        raise InputError(" ".join([none, *notes]))
     warn(notes)
-    return Records(players, key_cards(edition), played, aspects)
+    return records
 
 
-def _cached(paths: list[Path], edition: int) -> Parsed:
+def _cached(paths: list[Path], edition: int) -> tuple[Records | None, list[str]]:
     """The cache serves while the journals and the parser are unchanged. It is safe to delete."""
-    here = Path(__file__).parent
-    digest = hashlib.sha256(
-        b"".join(p.read_bytes() for p in sorted(here.glob("*.*")) if p.is_file())
-    )
-    for path in paths:
-        with contextlib.suppress(OSError):
-            stat = path.stat()
-            digest.update(repr((path.name, stat.st_size, stat.st_mtime_ns)).encode())
-    home = Path(os.environ.get("SKILLBIAS_CACHE") or platformdirs.user_cache_dir("skillbias"))
-    name = hashlib.sha256(os.fsencode(paths[0].parent.resolve())).hexdigest()[:16]
-    file = home / f"journals-{name}-{edition}.npz"
-    unusable = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
-    with contextlib.suppress(*unusable), file.open("rb") as handle, np.load(handle) as kept:
-        if kept["digest"] == digest.hexdigest():
-            return json.loads(kept["plain"].tobytes()), kept["played"], kept["aspects"]
-
-    plain, played, aspects = _parse_all(paths, edition)
-    with contextlib.suppress(OSError):  # without a cache it is only slower
-        home.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=home, delete=False) as part:
-            packed = np.frombuffer(json.dumps(plain).encode(), np.uint8)
-            np.savez(part, digest=digest.hexdigest(), plain=packed, played=played, aspects=aspects)
-        os.replace(part.name, file)
-    return plain, played, aspects
+    files = filter(Path.is_file, [*paths, *sorted(Path(__file__).parent.iterdir())])
+    stamp = repr([(str(p.absolute()), p.stat().st_size, p.stat().st_mtime_ns) for p in files])
+    home = os.environ.get("SKILLBIAS_CACHE") or platformdirs.user_cache_dir("skillbias")
+    parse_all = _parse_all
+    with suppress(OSError):  # without a cache it is only slower
+        memory = joblib.Memory(Path(home) / "journals", verbose=0)
+        memory.reduce_size(items_limit=KEPT)
+        parse_all = memory.cache(_parse_all, ignore=["paths"])
+    return parse_all(paths, edition, stamp)
 
 
-def _parse_all(paths: list[Path], edition: int) -> Parsed:
-    batches = [paths[start : start + BATCH] for start in range(0, len(paths), BATCH)]
-    parts = _in_workers(batches, edition) if len(batches) > 2 else [_parse_batch(paths, edition)]
-    rows = []
-    problems: dict[str, list[str]] = defaultdict(list)
-    for plain, _, _ in parts:
-        rows += plain["rows"]
-        for what, files in plain["problems"].items():
-            problems[what] += files
-    played, aspects = (np.concatenate([part[n] for part in parts]) for n in (1, 2))
-    rounds = np.isfinite(aspects[:, :, 0]).any(axis=0).sum()
-    return {"rows": rows, "problems": problems}, played, aspects[:, :rounds]
+def _parse_all(paths: list[Path], edition: int, stamp: str) -> tuple[Records | None, list[str]]:
+    """The records, if any journal is usable, and notes. `stamp` is only the cache's key."""
+    cores = min(joblib.cpu_count(), 8) if len(paths) > 2 * BATCH else 1
+    pool = joblib.Parallel(cores, batch_size=BATCH, return_as="generator")
+    parsed = pool(joblib.delayed(_parse_one)(path, edition) for path in paths)
+    try:
+        games, problems = zip(*bar(parsed, "Parsing journals", len(paths)), strict=True)
+    except BrokenExecutor:
+        raise OSError("A worker was stopped, perhaps for lack of memory. Try again.") from None
+    files = defaultdict(list)
+    for path, found in zip(paths, problems, strict=True):
+        for what in dict.fromkeys(found):
+            files[what].append(path.name)
+    notes = [f"{what}: {count(len(f), 'journal')} ({some(f, 3)})." for what, f in files.items()]
+    if not any(games):
+        return None, notes
+    rows, played, aspects = zip(*filter(None, games), strict=True)
+    players = pd.DataFrame([row for game in rows for row in game], columns=COLUMNS)
+    players["player"] = _one_name_each(players, notes)
+    by_round = np.concatenate(aspects)
+    by_round = by_round[:, np.isfinite(by_round).any(axis=(0, 2))]
+    return Records(players, key_cards(edition), np.concatenate(played), by_round), notes
 
 
-def _in_workers(batches: list[list[Path]], edition: int) -> list[Parsed]:
-    """Unlike multiprocessing's, these workers never import the caller's script."""
-    cores = min(os.cpu_count() or 1, len(batches), 8)
-    command = [sys.executable, "-P", "-c", "from skillbias.tta.folder import _work; _work()"]
-    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
-    outputs: list[Any] = []
-    with contextlib.ExitStack() as stack:
-        for core in range(cores):
-            share = stack.enter_context(tempfile.TemporaryFile())
-            pickle.dump([(batch, edition) for batch in batches[core::cores]], share)
-            share.seek(0)
-            worker = Popen(command, stdin=share, stdout=PIPE, stderr=DEVNULL, env=env)
-            outputs.append(stack.enter_context(worker).stdout)
-            stack.callback(worker.kill)
-        try:
-            with bar(range(len(batches)), "Parsing journals", len(batches)) as turns:
-                return [pickle.load(outputs[turn % cores]) for turn in turns]
-        except (EOFError, pickle.UnpicklingError):
-            raise OSError("A worker was stopped, perhaps for lack of memory. Try again.") from None
-
-
-def _work() -> None:
-    for batch, edition in pickle.load(sys.stdin.buffer):
-        pickle.dump(_parse_batch(batch, edition), sys.stdout.buffer)
-        sys.stdout.flush()
-
-
-def _parse_batch(paths: list[Path], edition: int) -> Parsed:
-    column = {card: n for n, card in enumerate(key_cards(edition)["card"])}
-    rows: list[list[object]] = []
-    problems = defaultdict(list)
-    played = np.zeros((4 * len(paths), len(column)), np.int16)
-    aspects = np.full((4 * len(paths), MOST_ROUNDS, len(ASPECTS)), np.nan, np.float32)
-    for path in paths:
-        try:
-            journal = _usable(parse(path), edition)
-        except InputError as error:
-            problems[f"Set aside as {error}"].append(path.name)
-            continue
-        row_of = {seat.colour: len(rows) + n for n, seat in enumerate(journal.seats)}
-        for colour, card, turn in journal.plays:
-            if card in column:
-                played[row_of[colour], column[card]] = turn
-            else:
-                journal.unknown.append(f"card {card!r}")
-        for colour, turns in journal.turns.items():
-            if turns:
-                aspects[row_of[colour], : len(turns)] = turns[:MOST_ROUNDS]
-        for what in dict.fromkeys(journal.unknown):
-            problems[f"Kept, without the unknown {what}"].append(path.name)
-        # Whoever resigns loses to everyone who finishes, so that losing cannot hide a result.
-        last = min(0, *(seat.score or 0 for seat in journal.seats)) - 1
-        for colour, name, score in journal.seats:
-            resigned = score is None
-            rows.append(
-                [path.stem, journal.date, name, colour, last if resigned else score, resigned]
-            )
-    return {"rows": rows, "problems": problems}, played[: len(rows)], aspects[: len(rows)]
-
-
-def _usable(journal: Journal, edition: int) -> Journal:
-    if journal.edition != edition:
-        raise InputError(f"of the {journal.edition} edition, whose cards work differently")
-    if not journal.from_start:
-        raise InputError("cut off at the start, so that early cards are missing")
-    return journal
+def _parse_one(path: Path, edition: int) -> tuple[_Game | None, list[str]]:
+    """The game, unless it is set aside, and what was wrong with it."""
+    try:
+        journal = parse(path)
+        if journal.edition != edition:
+            raise InputError(f"of the {journal.edition} edition, whose cards work differently")
+        if not journal.from_start:
+            raise InputError("cut off at the start, so that early cards are missing")
+    except InputError as error:
+        return None, [f"Set aside as {error}"]
+    column, colours = card_numbers(edition), [seat.colour for seat in journal.seats]
+    played = np.zeros((len(colours), len(column)), np.int16)
+    aspects = np.full((len(colours), MOST_ROUNDS, len(ASPECTS)), np.nan, np.float32)
+    for colour, card, turn in journal.plays:
+        if card in column:
+            played[colours.index(colour), column[card]] = turn
+        else:
+            journal.unknown.append(f"card {card!r}")
+    for colour, turns in journal.turns.items():
+        if turns:
+            aspects[colours.index(colour), : len(turns)] = turns[:MOST_ROUNDS]
+    # Whoever resigns loses to everyone who finishes, so that losing cannot hide a result.
+    last = min(0, *(seat.score or 0 for seat in journal.seats)) - 1
+    rows = [
+        [path.stem, journal.date, name, colour, last if score is None else score, score is None]
+        for colour, name, score in journal.seats
+    ]
+    unknown = [f"Kept, without the unknown {what}" for what in journal.unknown]
+    return _Game(rows, played, aspects), unknown
 
 
 def _one_name_each(players: pd.DataFrame, notes: list[str]) -> pd.Series:

@@ -7,13 +7,15 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from email.utils import parsedate_to_datetime
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urljoin, urlsplit
 
 import requests
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 from skillbias.errors import InputError, warn
 from skillbias.support.progress import bar
@@ -25,7 +27,7 @@ ADDRESS = "https://www.boardgaming-online.com/"
 PAUSE = 2.0  # seconds between requests
 TIMEOUT = 30.0
 TRIES = 5
-LONGEST_WAIT = 900  # asked to wait more seconds than this, we stop instead
+LONGEST_WAIT = 15  # asked to wait more minutes than this, we stop instead
 MOST_PAGES = 50  # in a journal; real ones have about 8
 MOST_WITHOUT = 200  # games in a row without a journal, after which we stop
 RESUME = "Journals saved so far are whole: run the same command again to resume."
@@ -158,6 +160,7 @@ class _Site:
         raise InputError(f"The site redirects in a loop. {RESUME}")
 
     def request(self, url: str, form: Any) -> requests.Response:
+        """A `Retry` on the session would not pause at first, nor try again for a page cut short."""
         for attempt in range(1, TRIES + 1):
             time.sleep(max(0, self.not_before - time.monotonic()))
             wait = PAUSE * 2**attempt
@@ -179,18 +182,9 @@ class _Site:
                     raise _Missing(f"The site {problem}: it has no such page.")
                 if reply.status_code < 500 and reply.status_code not in (408, 429):
                     raise InputError(f"The site {problem}: the login may have expired. {RESUME}")
-                wait = max(wait, _seconds(reply.headers.get("Retry-After", "")))
-            if wait > LONGEST_WAIT:
-                raise InputError(f"The site asks us to wait {wait / 60:.0f} minutes. {RESUME}")
+                with suppress(InvalidHeader):
+                    wait = max(wait, Retry().get_retry_after(reply.raw) or 0)
+            if wait > 60 * LONGEST_WAIT:
+                raise InputError(f"The site asks us to wait over {LONGEST_WAIT} minutes. {RESUME}")
             self.not_before = time.monotonic() + wait
         raise InputError(f"The site {problem} on the last of {TRIES} tries. {RESUME}")
-
-
-def _seconds(retry_after: str) -> float:
-    """The header is either a number of seconds or a date."""
-    try:
-        if retry_after.strip().isdigit():
-            return float(retry_after)
-        return parsedate_to_datetime(retry_after).timestamp() - time.time()
-    except ValueError:
-        return 0
