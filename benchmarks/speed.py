@@ -27,6 +27,7 @@ from skillbias.assembly import assemble
 from skillbias.games import listed, numbered_moves
 from skillbias.notebook import data_folder, has_download
 from skillbias.questions import values
+from skillbias.questions.study import Study
 from skillbias.simulate.truth import seat_players
 
 COMMAND = [sys.executable, "-m", "skillbias"]
@@ -105,7 +106,7 @@ def base(card):
         return assemble(*parts)  # so that nothing is left over from the run before
 
     peer = best(loop, 2)  # the first run warms it up
-    alone = best(lambda games: values.fit_moves(games, np.arange(88), [], True, 10), 5, fresh)
+    alone = best(lambda games: values.fit_moves(Study(games), np.arange(88), None, False), 5, fresh)
     whole = best(values.estimate, 5, fresh)
     card.note("pyfixest, once a move", f"{peer:.2f} s")
     card.check(

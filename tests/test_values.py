@@ -136,6 +136,7 @@ CASES = {  # value, se, preference, preference_se
 def test_verdicts_and_that_small_clubs_get_none_that_rest_on_preference():
     table = pd.DataFrame(CASES.values(), columns=["value", "se", "preference", "preference_se"])
     table = table.assign(games=1000, p=verdicts.two_sided(table["value"], table["se"]))
+    table["clear"] = verdicts.clear(table["p"])
     assert list(verdicts.judge(table, 500)) == list(CASES) == list(verdicts.MEANINGS)
     assert set(verdicts.judge(table, 30)) == {"good", "bad", "unclear"}
     assert set(verdicts.judge(table.assign(games=29), 500)) == {"good", "bad", "unclear"}

@@ -13,3 +13,5 @@ from .questions.players import player_skills as player_skills
 from .questions.values import move_values as move_values
 from .read import read_games as read_games
 from .report import write_report as write_report
+
+__version__: str

@@ -38,6 +38,7 @@ class Games:
     controls: tuple[str, ...] = ()  # columns that every fit must allow for, as the reader found
     points: str | None = "score"  # the column of `rows` with the game's own points, if any has them
     layout: Any = None  # the `Layout` by which a table was read
+    whole_form: np.ndarray | None = None  # in a subset, `form` as it was among all the games
 
     def __len__(self) -> int:
         return int(self.game[-1]) + 1
@@ -86,6 +87,14 @@ class Games:
         score = pd.Series(self.rows["score"].to_numpy()[self.first_row])
         return score.groupby(self.game_of_side).rank().to_numpy() - (self.size + 1) / 2
 
+    @property
+    def form(self) -> np.ndarray:
+        """Rows x 3: the share of opponents beaten, less a half, 1, 2 and 3 games ago, or 0."""
+        if self.whole_form is not None:
+            return self.whole_form
+        result = pd.Series((self.surplus / (self.size - 1))[self.side]).groupby(self.player)
+        return np.column_stack([result.shift(ago, fill_value=0) for ago in (1, 2, 3)])
+
     def made_in(self, moves: np.ndarray) -> sparse.csc_array:
         """The columns of `made` for some moves, in order. All of them need no copy."""
         return self.made if len(moves) == len(self.moves) else self.made[:, moves]
@@ -103,7 +112,7 @@ class Games:
         return sparse.csc_array(indicator(self.side).T @ made > 0, dtype=np.int8)
 
     def subset(self, keep: np.ndarray) -> "Games":
-        """The games for which `keep` is true. Players keep the experience that they had."""
+        """The games for which `keep` is true. Players keep their experience and their form."""
         rows = np.flatnonzero(np.asarray(keep)[self.game])
         if not rows.size:
             raise InputError("No games are left.")
@@ -115,6 +124,7 @@ class Games:
             side=pd.factorize(self.side[rows])[0],
             player=pd.factorize(self.player[rows])[0],
             experience=self.experience[rows],
+            whole_form=self.form[rows],
         )
 
     def with_moves(self, groups: dict[str, np.ndarray], keep: Sequence[str] = ()) -> "Games":

@@ -37,16 +37,23 @@ def clear(p: pd.Series) -> pd.Series:
     return p <= ranked[passing].max(initial=-1)
 
 
+def direction(
+    table: pd.DataFrame, above: str, below: str, null: pd.Series | float = 0
+) -> np.ndarray:
+    """The verdict on rows that can only be `clear`ly above `null`, clearly below it, or unclear."""
+    return np.where(table["clear"], np.where(table["value"] > null, above, below), "unclear")
+
+
 def two_sided(estimate: pd.Series, se: pd.Series) -> pd.Series:
     return 2 * special.ndtr(-estimate.abs() / se.where(se > 0))
 
 
 def judge(table: pd.DataFrame, effective_players: float) -> np.ndarray:
-    """The verdict on each move, from value, se, p, preference, preference_se and games."""
+    """The verdict on each move, from value, se, p, clear, preference, preference_se and games."""
     trusted = (table["games"] >= FEWEST_FOR_PREFERENCE) & (effective_players >= FEWEST_PLAYERS)
     value, preference = table["value"], table["preference"].where(trusted)
     z90 = special.ndtri(0.95)
-    matters = clear(table["p"])
+    matters = table["clear"]
     preferred = clear(two_sided(preference, table["preference_se"]))
     no_value = table["p"].notna() & (value.abs() + z90 * table["se"] < NEAR_ZERO["value"])
     no_preference = preference.abs() + z90 * table["preference_se"] < NEAR_ZERO["preference"]

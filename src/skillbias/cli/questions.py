@@ -18,13 +18,15 @@ Question = Callable[["sb.Games", Arguments], Any]
 
 
 def _values(games: "sb.Games", arguments: Arguments) -> Any:
+    from skillbias.questions.study import Study
     from skillbias.questions.values import analyse
 
     if arguments.by and arguments.against:
         raise InputError("Give --by or --against, not both. --where picks one group's games.")
     if arguments.by:
         return sb.values_by(games, arguments.by, **pick(arguments, [*FITTING, ONLY]))
-    found = analyse(games, **pick(arguments, [*options.REPORT, ONLY, options.AGAINST]))
+    study = Study(games, **pick(arguments, FITTING))
+    found = analyse(study, **pick(arguments, [options.WIN_CHANCES, ONLY, options.AGAINST]))
     warn(found.doubts)
     if arguments.format != "table":
         return found.in_full()[0]

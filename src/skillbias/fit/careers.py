@@ -1,38 +1,41 @@
 """How each move runs through its players' careers: who switches, how often, and after what."""
 
+from typing import NamedTuple
+
 import numpy as np
-import pandas as pd
 from scipy import sparse, special
 
 from skillbias.games import Games
 from skillbias.support.arrays import dots, kish, ratio
 
 
-def switching(games: Games, made: sparse.csc_array) -> pd.DataFrame:
-    """A row for each move. A *run* is a stretch of a player's games in all of which they made it.
+class Switching(NamedTuple):
+    """A *run* is a stretch of a player's games in all of which they made the move."""
 
-    switchers: the players who both made the move and passed it up.
-    runs: how many equal runs would say as much as theirs do (Kish).
-    kept: the games in an average run, or in an average gap if that is shorter.
-    """
+    switchers: int  # the players who both made the move and passed it up
+    runs: float  # how many equal runs would say as much as theirs do (Kish)
+    kept: float  # the games in an average run, or in an average gap if that is shorter
+
+
+def switching(games: Games, made: sparse.csc_array) -> list[Switching]:
+    """How players switch to and from each move."""
     place, row_at = _places(games)
     played, player_at = np.bincount(games.player), games.player[row_at]
 
-    def one_move(rows: np.ndarray) -> tuple[int, float, float]:
+    def one_move(rows: np.ndarray) -> Switching:
         places = np.sort(place[rows])
         starts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
         length, player = np.diff(starts, append=len(places)), player_at[places[starts]]
         times = np.bincount(player, length, len(played))
         weight = length * (1 - times[player] / played[player]) ** 2
         if not weight.any():
-            return 0, 0, 0
+            return Switching(0, 0, 0)
         switchers = np.flatnonzero((times > 0) & (times < played))
         with_move = times[switchers].sum()
         rarer = min(with_move, played[switchers].sum() - with_move)
-        return len(switchers), float(kish(weight)), rarer / np.count_nonzero(weight)
+        return Switching(len(switchers), float(kish(weight)), rarer / np.count_nonzero(weight))
 
-    found = [one_move(rows) for rows in _rows_by_move(made)]
-    return pd.DataFrame(found, columns=["switchers", "runs", "kept"])
+    return [one_move(rows) for rows in _rows_by_move(made)]
 
 
 def follows_results(
@@ -44,13 +47,19 @@ def follows_results(
     The choice in that game is a control, or any good move that is kept would seem to follow wins.
     """
     place, row_at = _places(games)
-    has_next = games.experience + 1 < np.bincount(games.player)[games.player]
+    previous = row_at[place - 1]
+    # In a subset of games, the one before may have been left out.
+    has_previous = (games.player[previous] == games.player) & (
+        games.experience[previous] == games.experience - 1
+    )
+    has_next = np.zeros(len(place), bool)
+    has_next[previous[has_previous]] = True
     size = np.maximum(np.bincount(unit, has_next), 1)
     surprise = (luck - (np.bincount(unit, luck * has_next) / size)[unit]) * has_next
     scatter = dots(surprise, surprise) / max((size - 1).sum(), 1)
 
     def z_score(rows: np.ndarray) -> float:
-        now, before = rows[has_next[rows]], row_at[place[rows[games.experience[rows] > 0]] - 1]
+        now, before = rows[has_next[rows]], previous[rows[has_previous[rows]]]
         in_unit = np.array([np.bincount(unit[r], minlength=len(size)) for r in (now, before)])
         both = np.isin(now, before, kind="table").sum()
         products = np.array([[len(now), both], [both, len(before)]]) - np.einsum(
@@ -62,12 +71,6 @@ def follows_results(
         return float(ratio(evidence, np.sqrt(scatter * information) * (information > 1)))
 
     return 2 * special.ndtr(-np.abs([z_score(rows) for rows in _rows_by_move(made)]))
-
-
-def recent_results(games: Games, last: int) -> np.ndarray:
-    """Rows x `last`: the share of opponents beaten, less a half, 1, 2, ... games ago, or 0."""
-    result = pd.Series((games.surplus / (games.size - 1))[games.side]).groupby(games.player)
-    return np.column_stack([result.shift(ago, fill_value=0) for ago in range(1, last + 1)])
 
 
 def _places(games: Games) -> tuple[np.ndarray, np.ndarray]:

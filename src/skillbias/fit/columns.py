@@ -9,27 +9,36 @@ from scipy import sparse
 
 from skillbias.support.arrays import dots, ratio
 
+NO_MOVE = -1
+
 
 @dataclass(frozen=True)
 class Columns:
     """Whatever is to be valued: moves, combos or matchups."""
 
-    numbers: sparse.csc_array  # sides x columns; where the equations are pairs, pairs x columns
+    numbers: sparse.csc_array  # sides x columns, or if `over_pairs`, `Games.pairs` x columns
     kept: np.ndarray  # for each, how many games running players tend to keep the choice
+    sources: np.ndarray  # columns x 2: the moves that each is made from, or NO_MOVE
     made: sparse.csc_array | None = None  # rows x columns, if each is one member's own choice
+    over_pairs: bool = False
 
     def __len__(self) -> int:
         return self.numbers.shape[1]
 
     def __getitem__(self, chosen: slice | np.ndarray) -> "Columns":
         made = None if self.made is None else self.made[:, chosen]
-        return Columns(self.numbers[:, chosen], self.kept[chosen], made)
+        parts = self.numbers[:, chosen], self.kept[chosen], self.sources[chosen]
+        return Columns(*parts, made, self.over_pairs)
 
     def __matmul__(self, weights: np.ndarray) -> "Columns":
         """Weighted sums of the columns."""
         made = None if self.made is None else self.made @ weights
-        kept = ratio(self.kept @ np.abs(weights), np.abs(weights).sum(axis=0), 0)
-        return Columns(self.numbers @ weights, kept, made)
+        no_moves = np.full((weights.shape[1], 2), NO_MOVE)
+        parts = self.numbers @ weights, self.kept_in(weights), no_moves
+        return Columns(*parts, made, self.over_pairs)
+
+    def kept_in(self, weights: np.ndarray) -> np.ndarray:
+        return ratio(self.kept @ np.abs(weights), np.abs(weights).sum(axis=0), 0)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from skillbias.errors import InputError, find
-from skillbias.fit.careers import recent_results
 from skillbias.games import Games
 from skillbias.support.arrays import indicator, pair_labels, positions
 from skillbias.support.words import fold
@@ -93,7 +92,7 @@ def control_columns(games: Games, names: Sequence[str]) -> sparse.csr_array:
             moves = np.flatnonzero(games.moves["group"] == name)
             terms.append(games.any_by_side(games.made[:, moves]))
         elif games.ordered:
-            terms.append(games.mean_by_side(sparse.csr_array(recent_results(games, 3))))
+            terms.append(games.mean_by_side(sparse.csr_array(games.form)))
         else:
             raise InputError(
                 f"The control {FORM!r} needs the order of play. Name a column of dates with "

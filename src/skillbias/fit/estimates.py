@@ -1,44 +1,55 @@
-"""Fit any columns, each alone or all jointly, and return estimates with their variance."""
+"""The three ways to fit columns: each `Alone`, `Joint`ly, or as `Interactions` of two others.
 
-from collections.abc import Sequence
-from dataclasses import replace
+Each stands for some rows of a table. It says how many `games` a row rests on, which moves it is
+made from (`sources`), and gives the `wanted` rows their numbers. A `Study` does the rest.
+"""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from skillbias.fit import careers, design, habits
-from skillbias.fit.blocks import by_blocks, dense_width, in_parallel, slices
-from skillbias.fit.columns import Columns
-from skillbias.fit.intervals import bounds
+from skillbias.fit import variation
+from skillbias.fit.blocks import by_blocks, dense_width, in_parallel, stacked
+from skillbias.fit.columns import Cleaned, Columns
+from skillbias.fit.habits import HabitRegression
+from skillbias.fit.joint import JointFit
 from skillbias.fit.within import CLOSE, ROUGH, Regression
 from skillbias.games import Games
 from skillbias.support.arrays import dots, ratio
 
 LARGE = 7_000_000  # equations times columns, from which a rough solve is worth its while
-MOST_JOINT = 2_500  # columns in one fit, whose cost grows with their cube
 
 
-def regressions(
-    games: Games, controls: Sequence[str], fixed_skill: bool, *, over_pairs: bool = False
-) -> tuple[Regression, Regression]:
-    """The regression that removes skill, and the naive one that does not."""
-    equations = design.pairs(games) if over_pairs else design.contrasts(games)
-    terms = design.control_columns(games, controls)
-    unit = design.skill_units(games, fixed_skill)
-    kind = habits.HabitRegression if habits.is_needed(games, unit) else Regression
-    return kind(games, equations, terms, unit), Regression(games, equations, terms)
+class Fits(NamedTuple):
+    within: Regression  # removes skill
+    naive: Regression  # leaves it in
 
 
-def move_columns(games: Games, moves: np.ndarray) -> tuple[Columns, pd.DataFrame]:
-    """The moves' columns, and how players switch to and from each."""
-    made = games.made_in(moves)
-    switching = careers.switching(games, made).set_axis(moves)
-    kept = switching["kept"].to_numpy(dtype=float)
-    return Columns(games.any_by_side(made), kept, made if games.has_teams else None), switching
+@dataclass(frozen=True)
+class Alone:
+    """A row for each column, fitted without the others."""
+
+    columns: Columns
+    with_naive: bool = True
+    covers = ""
+
+    @property
+    def sources(self) -> np.ndarray:
+        return self.columns.sources
+
+    def games(self, games: Games) -> np.ndarray:
+        return variation.games_that_differ(games, self.columns)
+
+    def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
+        columns = self.columns if len(wanted) == len(self.columns) else self.columns[wanted]
+        naive = _alone(fits.naive, columns)["value"] if self.with_naive else np.nan
+        return _alone(fits.within, columns).assign(naive=naive)
 
 
-def alone(regression: Regression, columns: Columns) -> pd.DataFrame:
-    """A row for each column, fitted without the others: value, se, low, high, p and converged."""
+def _alone(regression: Regression, columns: Columns) -> pd.DataFrame:
     rows = len(regression.result)
 
     def fit(some: Columns, tolerance: float) -> pd.DataFrame:
@@ -61,63 +72,122 @@ def alone(regression: Regression, columns: Columns) -> pd.DataFrame:
     return table
 
 
-class JointFit:
-    """Several columns in one regression. Ask it for `estimates` of sums of their coefficients.
+@dataclass(frozen=True)
+class Joint:
+    """Columns in one regression. A row is a column's coefficient, or a weighted sum of several.
 
-    The columns may be redundant, as a set of exclusive choices is. A sum that the games cannot
-    tell then gets no number, while their differences do.
+    Columns that are no row's subject are controls for those that are.
     """
 
-    def __init__(self, regression: Regression, columns: Columns) -> None:
-        self.regression, self.columns = regression, columns
-        instruments = regression.raw_instruments(columns).T
+    columns: Columns
+    subjects: np.ndarray  # for each row, the column whose games and moves it goes by
+    weights: np.ndarray | None = None  # fitted columns x rows
+    fitted: np.ndarray | None = None  # which columns are in the regression, if not all
+    against: int | None = None  # a move that every row is measured against, and so rests on
+    null: np.ndarray | float = 0  # what `p` tests each row against
+    covers: str = ""  # a move column that is here in full, and so must not be a control too
+    correlated: bool = False  # whether to give the `correlation` of each row's error with all
 
-        def products(chosen: slice) -> np.ndarray:
-            return instruments @ regression.clean(columns[chosen]).column
+    @property
+    def sources(self) -> np.ndarray:
+        own = self.columns.sources[self.subjects]
+        if self.against is None:
+            return own
+        return np.column_stack([own[:, 0], np.full(len(own), self.against)])
 
-        rows = len(regression.result)
-        jobs = slices(len(columns), dense_width(rows))
-        gram = np.hstack(in_parallel(products, jobs, rows * dense_width(rows), "Joint fit"))
-        # Scaled by the raw columns, a singular value is the share that nothing else explains.
-        raw = regression.over_equations(columns.numbers).astype(float)
-        self.scale = ratio(1, np.sqrt(raw.power(2).sum(axis=0)), 1)[:, None]
-        symmetric = np.allclose(gram, gram.T, atol=1e-6)
-        left, shares, right = np.linalg.svd(self.scale * gram * self.scale.T, hermitian=symmetric)
-        kept = shares > 1e-7
-        self.identified = right[kept]
-        self.inverse = self.scale * ((right[kept].T / shares[kept]) @ left.T[kept]) * self.scale.T
-        self.coefficients = self.inverse @ (instruments @ regression.result)
-        self.residual = regression.result - regression.clean(columns @ self.coefficients).column
+    def games(self, games: Games) -> np.ndarray:
+        return variation.games_that_differ(games, self.columns[self.subjects])
 
-    def values(self, weights: np.ndarray) -> np.ndarray:
-        """The sums that `weights` (columns x sums) describe."""
-        scaled = self.scale * weights
-        known = self.identified @ scaled
-        can_tell = dots(known, known) > (1 - 1e-6) * dots(scaled, scaled)
-        return np.where(can_tell, self.coefficients[:, 0] @ weights, np.nan)
+    def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
+        fitted = np.arange(len(self.columns)) if self.fitted is None else self.fitted
+        columns = self.columns if self.fitted is None else self.columns[fitted]
+        weights = (fitted[:, None] == self.subjects) * 1.0 if self.weights is None else self.weights
+        made = columns.made if isinstance(fits.within, HabitRegression) else None
+        if made is not None and (made.sum(axis=1) == 1).all():
+            # A player's habits add up to 1, so they can tell one move fewer than there are.
+            columns, weights = columns[1:], weights[1:]
+        null = np.broadcast_to(self.null, self.subjects.shape)[wanted]
+        within = JointFit(fits.within, columns)
+        table = within.estimates(weights[:, wanted], np.nan_to_num(null))
+        table["p"] = table["p"].mask(np.isnan(null))
+        table["naive"] = JointFit(fits.naive, columns).values(weights[:, wanted])
+        if self.correlated:
+            table["correlation"] = list(within.correlation(weights)[wanted])
+        return table
 
-    def estimates(self, weights: np.ndarray, null: np.ndarray | float = 0) -> pd.DataFrame:
-        """The same sums, as `alone` gives them. `p` tests each against `null`."""
-        value = self.values(weights)
-        null = np.broadcast_to(null, value.shape)
-        # Each sum is the slope on one column: what the other columns leave of it.
-        spread = np.where(np.isnan(value), 0, dots(weights, self.inverse @ weights))
-        columns = ratio(self.inverse @ weights, spread, 0)
-        instruments = ratio(self.inverse.T @ weights, spread, 0)
 
-        def block(chosen: slice) -> dict[str, np.ndarray]:
-            cleaned = self.regression.clean(self.columns @ columns[:, chosen])
-            own = self.regression.instrument(self.columns @ instruments[:, chosen], cleaned.column)
-            result = self.residual + cleaned.column * (value - null)[chosen]
-            slopes = len(self.identified)
-            return self.regression.slopes(replace(cleaned, instrument=own), result, slopes)
+@dataclass(frozen=True)
+class Interactions:
+    """The slope on x * y with x and y as controls, or any two good moves would seem a combo."""
 
-        table = by_blocks(block, len(value), len(self.residual), "Intervals")
-        known = np.where(table["value"].isna(), np.nan, value)
-        return table.assign(**bounds(known, table["margin"].to_numpy()))
+    columns: Columns  # of 0s and 1s
+    pairs: pd.DataFrame  # for each row, the numbers of its columns `x` and `y`, in that order
+    covers = ""
 
-    def correlation(self, chosen: np.ndarray) -> np.ndarray:
-        """Between some coefficients' errors, as the design implies it."""
-        covariance = (self.inverse + self.inverse.T)[np.ix_(chosen, chosen)]
-        deviation = np.sqrt(np.abs(np.diag(covariance)))
-        return covariance / np.outer(deviation, deviation)
+    @property
+    def sources(self) -> np.ndarray:
+        return self.columns.sources[self.pairs[["x", "y"]].to_numpy(), 0]
+
+    def games(self, games: Games) -> np.ndarray:
+        tiles = self._tiles(self.pairs, dense_width(len(games.size), 32))
+        counts = [variation.games_that_differ(games, self._products(tile)) for tile in tiles]
+        return np.concatenate(counts)[np.argsort(pd.concat(tiles).index)]
+
+    def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
+        def fit_tile(tile: pd.DataFrame) -> dict[str, np.ndarray]:
+            both = self._products(tile)
+            naive = self._slopes(fits.naive, tile, both)["value"]
+            return {"row": tile.index, "naive": naive, **self._slopes(fits.within, tile, both)}
+
+        rows = len(fits.within.result)
+        tiles = self._tiles(self.pairs.iloc[wanted], dense_width(rows))
+        fitted = in_parallel(fit_tile, tiles, 3 * dense_width(rows) * rows, "Combos")
+        return stacked(fitted).set_index("row").sort_index()
+
+    @staticmethod
+    def _tiles(pairs: pd.DataFrame, width: int) -> list[pd.DataFrame]:
+        """A few x with a few y at a time, so that each is cleaned once for many pairs."""
+        return [tile for _, tile in pairs.groupby([pairs["x"] // width, pairs["y"] // width])]
+
+    def _products(self, tile: pd.DataFrame) -> Columns:
+        numbers, kept = self.columns.numbers, self.columns.kept
+        products = []
+        for x, partners in tile.groupby("x")["y"]:
+            product = numbers[:, partners.to_numpy()]
+            product.data *= numbers[:, [x]].toarray()[product.indices, 0]
+            product.eliminate_zeros()
+            products.append(product)
+        pairs = tile[["x", "y"]].to_numpy()
+        both = sparse.hstack(products, format="csc")
+        return Columns(both, kept[pairs].min(axis=1), self.columns.sources[pairs, 0])
+
+    def _slopes(
+        self, regression: Regression, tile: pd.DataFrame, both: Columns
+    ) -> dict[str, np.ndarray]:
+        partners, place = np.unique(tile["y"], return_inverse=True)
+        cleaned_partners = regression.clean(self.columns[partners], CLOSE)
+        parts = []
+        for first, rows in tile.groupby("x").indices.items():
+            x = regression.clean(self.columns[first : first + 1], CLOSE)
+            y = _allowing_for(x, cleaned_partners[place[rows]])
+            xy = _allowing_for(y, _allowing_for(x, regression.clean(both[rows], CLOSE)))
+            result = _less(_less(regression.result, x), y)
+            parts.append(regression.slopes(xy, result, fitted=3))
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _less(columns: np.ndarray, control: Cleaned) -> np.ndarray:
+    """What a control leaves of some columns."""
+    slope = ratio(dots(control.instrument, columns), control.information, 0)
+    return columns - control.column * slope
+
+
+def _allowing_for(control: Cleaned, cleaned: Cleaned) -> Cleaned:
+    column = _less(cleaned.column, control)
+    if cleaned.instrument is cleaned.column:
+        return replace(cleaned, column=column, instrument=column)
+    reverse = replace(control, column=control.instrument, instrument=control.column)
+    return replace(cleaned, column=column, instrument=_less(cleaned.instrument, reverse))
+
+
+Part = Alone | Joint | Interactions

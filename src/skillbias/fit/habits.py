@@ -76,7 +76,7 @@ class HabitRegression(Regression):
         return (self.by_game * np.sqrt(played / np.maximum(played - 1, 1))).tocsr()
 
     def _cluster_variance(
-        self, cleaned: Cleaned, result: np.ndarray, value: np.ndarray, plain: np.ndarray, df: int
+        self, cleaned: Cleaned, result: np.ndarray, value: np.ndarray, *, plain: np.ndarray, df: int
     ) -> np.ndarray:
         residuals = result - value.astype(result.dtype) * cleaned.column
         scores = times(self._by_game_corrected, cleaned.instrument * residuals)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, special
 
+from skillbias.fit.outcomes import Outcome
 from skillbias.fit.solver import Operator
 from skillbias.games import Games
 from skillbias.support.arrays import dots, indicator, kish, pair_labels, ratio, times
@@ -32,13 +33,14 @@ class Sandwich:
     residual_df: int
 
 
-def intervals(parts: Sandwich) -> dict[str, np.ndarray]:
+def intervals(parts: Sandwich, outcome: Outcome) -> dict[str, np.ndarray]:
     """For each estimate: value, se, margin, low, high and p, or NaN if it is not identified."""
     identified = (parts.information > 0) & (parts.residual_df > 0)
     information = np.where(identified, parts.information, np.nan)
     value = np.where(identified, parts.value, np.nan)
     # An unbroken run of wins has no scatter, but is no certainty: Wilson's interval is the floor.
-    se = np.maximum(np.sqrt(parts.variance) / information, Z95 / (information + Z95**2))
+    floor = Z95 / (information + Z95**2) if outcome.is_bounded else 1e-12
+    se = np.maximum(np.sqrt(parts.variance) / information, floor)
     # The test takes its scatter about 0, not about the estimate, so that luck in a rare move
     # cannot give a tiny p-value. That is what keeps a scan of thousands of moves honest.
     design_effect = ratio(parts.variance, parts.squared_scores, 1)
@@ -54,13 +56,14 @@ def intervals(parts: Sandwich) -> dict[str, np.ndarray]:
         special.stdtr(df, -np.abs(value) / null_se),
         special.stdtr(model_df, -ratio(np.abs(value), model_se, np.inf)),
     )
-    return {"se": np.maximum(se, model_se), "margin": margin, "p": p} | bounds(value, margin)
+    errors = {"se": np.maximum(se, model_se), "margin": margin, "p": p}
+    return errors | bounds(value, margin, outcome)
 
 
-def bounds(value: np.ndarray, margin: np.ndarray) -> dict[str, np.ndarray]:
-    """A value and its interval. A straight line can pass 50 points, but a win chance cannot."""
+def bounds(value: np.ndarray, margin: np.ndarray, outcome: Outcome) -> dict[str, np.ndarray]:
+    """A value and its interval."""
     ends = {"value": value, "low": value - margin, "high": value + margin}
-    return {name: np.clip(number, -0.5, 0.5) for name, number in ends.items()}
+    return {name: outcome.clip(number) for name, number in ends.items()}
 
 
 def has_few_clusters(games: Games) -> bool:

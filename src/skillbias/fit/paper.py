@@ -15,9 +15,9 @@ FEW_GAMES = 10  # a player with fewer has no reliable rating
 
 
 def fit(
-    games: Games, made: sparse.csc_array, chances: Chances, samples: int | None, seed: int
+    games: Games, made: sparse.csc_array, chances: Chances, *, samples: int | None, seed: int
 ) -> pd.DataFrame:
-    """For each move: paper, p_cond, p_skill and epsilon. The games have no teams.
+    """For each move: naive, paper, p_cond, p_skill and epsilon. The games have no teams.
 
     With `samples`, Table 1 is sampled that many times and not summed whole (section III).
     """
@@ -53,7 +53,7 @@ def fit(
     table["epsilon"] = ratio(table["p_skill"].to_numpy() - 0.5, np.sqrt(8 * spread), 0)  # Eq. 17
     divisor = 1 - 8 * table["epsilon"] ** 2
     table["paper"] = (table["p_cond"] - table["p_skill"]) / divisor.where(divisor > 1e-9)
-    return table
+    return table.assign(naive=table["p_cond"] - 0.5)
 
 
 def doubts(table: pd.DataFrame) -> dict[str, pd.Series]:

@@ -5,7 +5,8 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias.fit.blocks import slices
-from skillbias.fit.design import Equations
+from skillbias.fit.columns import Columns
+from skillbias.fit.design import Equations, contrasts
 from skillbias.fit.makers import Makers, by_makers
 from skillbias.games import Games
 from skillbias.support.arrays import indicator, ratio
@@ -14,14 +15,21 @@ COMPANION = 0.8  # two moves whose columns correlate more than this come as a bu
 SKETCH = 256
 
 
-def games_that_differ(games: Games, by_side: sparse.csc_array) -> np.ndarray:
-    """For each column (sides x columns), the games in which some sides have it and some do not."""
+def games_that_differ(games: Games, columns: Columns) -> np.ndarray:
+    """For each column, the games in which it is not the same for all sides."""
+    numbers = columns.numbers
+    if columns.over_pairs or (numbers.data != 1).any():
+        equations = contrasts(games)
+        gaps = numbers if columns.over_pairs else equations.differences @ numbers
+        game = games.game_of_side[games.pairs[0]] if columns.over_pairs else equations.game
+        return (indicator(game).T @ abs(gaps) > 1e-9).sum(axis=0)
+    # For 0s and 1s it is quicker to count the sides with a 1.
     sides = np.bincount(games.game_of_side)
 
     def count(moves: Makers) -> dict[str, np.ndarray]:
         return {"games": moves.group_total(moves.count < sides[moves.game])}
 
-    return by_makers(count, by_side, games.game_of_side, "Counting")["games"].to_numpy(int)
+    return by_makers(count, numbers, games.game_of_side, "Counting")["games"].to_numpy(int)
 
 
 def companions(equations: Equations, by_side: sparse.csc_array, moves: np.ndarray) -> np.ndarray:

@@ -21,6 +21,7 @@ from skillbias.fit.intervals import (
     has_few_clusters,
     intervals,
 )
+from skillbias.fit.outcomes import Outcome
 from skillbias.fit.solver import LeastSquares, Operator
 from skillbias.games import Games
 from skillbias.support.arrays import dots, indicator, kish, ratio, times
@@ -46,11 +47,15 @@ class Regression:
         equations: design.Equations,
         controls: sparse.csr_array,
         unit: np.ndarray = NO_SKILLS,
+        *,
+        outcome: Outcome,
     ) -> None:
-        self.games, self.equations, self.unit = games, equations, unit
+        self.games, self.equations, self.unit, self.outcome = games, equations, unit, outcome
         self._blocks = cache(partial(blocks, games))
         self.solver = self._solver(controls)
-        self.result, self.converged = self._remove_skill(equations.result[:, None], EXACT)
+        points = outcome.points
+        result = equations.result if points is None else equations.differences @ points
+        self.result, self.converged = self._remove_skill(result[:, None], EXACT)
 
     def clean(self, columns: Columns, tolerance: float = EXACT) -> Cleaned:
         """Remove skills and controls from some columns."""
@@ -79,7 +84,7 @@ class Regression:
         scores = evidence - value.astype(weight.dtype) * weight
         squared_scores, residual_df = dots(scores, scores), self.spare_equations - fitted
         cluster_variance = self._cluster_variance(
-            cleaned, result, value, squared_scores, residual_df
+            cleaned, result, value, plain=squared_scores, df=residual_df
         )
         variance, clusters = np.maximum(cluster_variance, self.dyadic(scores)), kish(weight)
         for n in np.flatnonzero(cleaned.kept > BLOCK / 2):
@@ -95,7 +100,7 @@ class Regression:
             model_variance=self._model_variance(cleaned, result, value, residual_df),
             residual_df=residual_df,
         )
-        return intervals(parts) | {"converged": cleaned.converged}
+        return intervals(parts, self.outcome) | {"converged": cleaned.converged}
 
     def luck(self) -> np.ndarray:
         """For each row, how much better it did than skills and controls predict."""
@@ -146,7 +151,7 @@ class Regression:
         return effective_equations(self.games, self.unit)
 
     def _cluster_variance(
-        self, cleaned: Cleaned, result: np.ndarray, value: np.ndarray, plain: np.ndarray, df: int
+        self, cleaned: Cleaned, result: np.ndarray, value: np.ndarray, *, plain: np.ndarray, df: int
     ) -> np.ndarray:
         """Fitting skills moves part of a game's scatter into its players' other games.
 
@@ -178,4 +183,5 @@ class Regression:
         if self._noise is None:
             return np.zeros(len(value))
         unexplained = (1 / self._noise) @ (result - value * cleaned.column) ** 2 / max(df, 1)
-        return np.minimum(unexplained, 1) * (self._noise @ cleaned.instrument**2)
+        most = 1 if self.outcome.is_bounded else np.inf  # no results scatter more than random ones
+        return np.minimum(unexplained, most) * (self._noise @ cleaned.instrument**2)

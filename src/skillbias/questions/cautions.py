@@ -1,69 +1,93 @@
-"""Reasons to doubt a move's value, and to withhold its verdict."""
+"""Why a number is missing, or should be doubted. A `Study` applies this to every question."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from skillbias import verdicts
-from skillbias.fit import careers, design, paper, preference, variation
-from skillbias.fit.estimates import regressions
+from skillbias.errors import CHECK, SeriousNote
+from skillbias.fit import careers, design, variation
+from skillbias.fit.within import Regression
 from skillbias.games import Games, move_names
-from skillbias.support.words import count, fold, some
+from skillbias.support.words import count, fold
 
 FEWEST_RUNS = 6
 
 
-def few_switches(games: Games, table: pd.DataFrame) -> pd.Series:
-    """A note where a value rests on a handful of changes of choice, and so gets no verdict.
-
-    Whatever else changed at those moments is in the value, and no interval can show that.
-    """
-    reasons = {
-        "no verdict: it rests on a handful of changes of choice; players must switch more often": (
-            table["runs"] < FEWEST_RUNS
-        ),
-        "no verdict: only one player ever switched; add dates to show when": (
-            (table["switchers"] == 1) & (not games.ordered)
-        ),
-    }
-    notes = pd.Series(np.select(list(reasons.values()), list(reasons), ""), table.index)
-    return notes.where(table["value"].notna(), "")
+class Note(NamedTuple):
+    kind: str
+    forbids_verdict: bool
+    text: str
 
 
-def bundles(games: Games, moves: np.ndarray, controls: list[str]) -> pd.Series:
-    """A note for each of `moves` that has a constant companion, unless that is a control."""
-    found = variation.companions(design.contrasts(games), games.any_by_side(games.made), moves)
-    names, allowed_for = (
-        move_names(games.moves),
-        games.moves["group"].map(fold).isin(map(fold, controls)),
-    )
-    notes = {
-        move: f"nearly always comes with {names[other]!r}, and shares its credit"
-        for move, other in zip(moves, found, strict=True)
-        if other >= 0 and not allowed_for[other]
-    }
-    return pd.Series(notes, dtype=object)
+ByMove = list[dict[int, Note]]  # for each caution, the moves that it applies to
+
+FEW_RUNS = Note(
+    "switches",
+    True,
+    "no verdict: it rests on a handful of changes of choice; players must switch more often",
+)
+ONE_SWITCHER = Note(
+    "switches", True, "no verdict: only one player ever switched; add dates to show when"
+)
+AFTER_RESULTS = Note(
+    "results",
+    False,
+    f"its choice follows recent results, which biases it: add --control {design.FORM}",
+)
 
 
-def after_results(games: Games, moves: np.ndarray, controls: list[str], fixed: bool) -> pd.Series:
-    """A note for each of `moves` that players clearly take up or drop after a win or a loss."""
-    if not games.ordered or design.FORM in map(fold, controls):
-        return pd.Series(dtype=object)
-    columns = [name for name in controls if fold(name) in map(fold, games.rows)]
-    within = regressions(games, columns, fixed)[0]
+def few_switches(games: Games, switching: pd.DataFrame) -> dict[int, Note]:
+    """Whatever else changed at a handful of moments is in the value, and no interval shows that."""
+    lone = switching.index[(switching["switchers"] == 1) & (not games.ordered)]
+    few = switching.index[switching["runs"] < FEWEST_RUNS]
+    return dict.fromkeys(lone, ONE_SWITCHER) | dict.fromkeys(few, FEW_RUNS)
+
+
+def after_results(games: Games, moves: np.ndarray, within: Regression) -> dict[int, Note]:
+    """The moves that players clearly take up or drop after a win or a loss."""
     p = careers.follows_results(games, games.made_in(moves), within.unit, within.luck())
-    note = f"its choice follows recent results, which biases it: add --control {design.FORM}"
-    return pd.Series(note, moves[verdicts.clear(pd.Series(p))], dtype=object)
+    return dict.fromkeys(moves[verdicts.clear(pd.Series(p))], AFTER_RESULTS)
 
 
-def joined(first: pd.Series, *others: pd.Series) -> pd.Series:
-    """Several notes on each move as one."""
-    columns = [notes.reindex(first.index, fill_value="") for notes in (first, *others)]
-    return pd.Series(
-        ["; ".join(filter(None, row)) for row in zip(*columns, strict=True)], first.index
+def companions(games: Games, moves: np.ndarray, held_fixed: list[str]) -> dict[int, Note]:
+    """The moves that have a constant companion, unless its column is held fixed."""
+    found = variation.companions(design.contrasts(games), games.any_by_side(games.made), moves)
+    names = move_names(games.moves)
+    is_fixed = games.moves["group"].map(fold).isin(map(fold, held_fixed))
+    words = "nearly always comes with {!r}, and shares its credit"
+    return {
+        move: Note("companion", False, words.format(names[other]))
+        for move, other in zip(moves, found, strict=True)
+        if other >= 0 and not is_fixed[other]
+    }
+
+
+def inherited(by_move: ByMove, moves: np.ndarray) -> list[Note]:
+    """The notes on a row that is made from these moves, once each."""
+    return list(dict.fromkeys(found[m] for found in by_move for m in moves if m in found))
+
+
+def why_missing(table: pd.DataFrame, min_games: int, drifts: bool) -> list[Note]:
+    """For each row, the first reason that could leave it without a value, with what to try."""
+    remedy = "fixed skill" if drifts else "more games"
+    reasons = {
+        "cannot be estimated: sides never differed on it; see --by": table["games"] == 0,
+        f"too few games (under {min_games}); try a lower --min-games": table["games"] < min_games,
+        "cannot be estimated: it never varies within a player; someone must switch": (
+            table["is_habit"]
+        ),
+        "no number: the solver did not converge; try fewer controls": table["converged"].eq(False),
+    }
+    otherwise = (
+        f"cannot be estimated: it always goes with a control, or with some players; try {remedy}"
     )
+    chosen = np.select(list(reasons.values()), list(reasons), otherwise)
+    return [Note("missing", True, str(text)) for text in chosen]
 
 
-def about_players(games: Games, fixed_skill: bool) -> list[str]:
+def about_the_games(games: Games, fixed_skill: bool) -> list[str]:
     doubts = []
     if not games.ordered and not fixed_skill:
         doubts.append(
@@ -77,30 +101,24 @@ def about_players(games: Games, fixed_skill: bool) -> list[str]:
             f"{count(pools.max(), 'player')}). Values hold, but skills and "
             "preferences compare players only within a pool."
         )
-    if preference.effective_players(games) < verdicts.FEWEST_PLAYERS:
-        doubts.append(
-            "With so few regular players, what strong players like may be one person's taste, "
-            "so verdicts say only good, bad or unclear."
-        )
     return doubts
 
 
-def about_the_paper(
-    games: Games, table: pd.DataFrame, applies: bool
-) -> tuple[pd.Series, list[str]]:
-    """Where the assumptions of Eq. 18 fail: a note for each move, and warnings."""
-    notes, doubts = pd.Series("", table.index), []
-    if applies and paper.poorly_rated(games) > 0.25:
+def about_teams(games: Games, has_controls: bool, by_habits: bool) -> list[str]:
+    doubts = []
+    if by_habits:
         doubts.append(
-            f"Too few games a player for the paper's formula: {paper.poorly_rated(games):.0%} of "
-            f"results are from players with under {paper.FEW_GAMES} games. The corrected value "
-            "does not use it."
+            "These teams have too few games to rate every player, so each is compared with their "
+            "own habits. That removes a player's own skill, but a move chosen because the "
+            "opponent is strong keeps up to a third of its bias."
         )
-    for reason, fails in paper.doubts(table).items():
-        if fails.any():
-            notes = joined(notes, fails.map({True: f"ignore 'paper' only: {reason}", False: ""}))
+    if games.has_teams and not has_controls:
+        members = pd.Series(np.bincount(games.side)).groupby(games.game_of_side)
+        if (members.min() < members.max()).mean() > 0.1:
             doubts.append(
-                f"The paper's formula is unreliable for {some(table['move'][fails], 3)}: "
-                f"{reason}. The corrected value does not use it."
+                SeriousNote(
+                    f"{CHECK}the sides differ in size. Each move then gets the credit for the side "
+                    "that tends to hold it. Pass the column that names the sides as a --control."
+                )
             )
-    return notes, doubts
+    return doubts

@@ -5,12 +5,12 @@ import pandas as pd
 from scipy import special
 
 from skillbias.errors import InputError
-from skillbias.fit import careers, skills
+from skillbias.fit import skills
 from skillbias.fit.intervals import Z95
 from skillbias.games import Games
 from skillbias.questions import request, values
 from skillbias.questions.groups import fit_levels
-from skillbias.support.words import as_list
+from skillbias.questions.study import Study
 
 FEW_GAMES = 50
 
@@ -46,9 +46,17 @@ def placebo_check(
     >>> sb.placebo_check(club, placebos=5)["tied_to"].tolist()
     ['skill', 'experience', 'results']
     """
-    request.require_games(games)
+    study = Study(games, controls, fixed_skill=fixed_skill)
+    return placebo_table(study, win_chances=win_chances, placebos=placebos, seed=seed)
+
+
+def placebo_table(
+    study: Study, *, win_chances: str = "auto", placebos: int = 50, seed: int = 0
+) -> pd.DataFrame:
+    """The work behind `placebo_check`."""
     if placebos < 2:
         raise InputError("placebos must be at least 2.")
+    games = study.games
     rng = np.random.default_rng(seed)
     chances = {
         # One number for each player: a held-out skill is lower in just the games that were won.
@@ -57,12 +65,10 @@ def placebo_check(
     }
     if games.ordered:
         chances["results"] = after_a_loss(games)
-    planted = games.with_moves(
-        {name: plant(chance, placebos, rng) for name, chance in chances.items()},
-        keep=as_list(controls),
-    )
-    names = planted.moves["move"].iloc[-len(chances) * placebos :].tolist()
-    table = values.analyse(planted, controls, fixed_skill, 1, win_chances, only=names).table
+    planted = games.with_moves({name: plant(p, placebos, rng) for name, p in chances.items()})
+    study = study.with_moves(planted.moves, planted.made)
+    study.min_games = 1
+    table = values.analyse(study, win_chances=win_chances).table
     table["tied_to"] = np.repeat(list(chances), placebos)
     table["coverage"] = (table["low"] * table["high"] <= 0).where(table["value"].notna())
     groups = table.astype({"coverage": float}).groupby("tied_to", sort=False)
@@ -78,7 +84,7 @@ def _tied_to(trait: np.ndarray) -> np.ndarray:
 
 def after_a_loss(games: Games) -> np.ndarray:
     """For each row, a chance: 35% if its player lost their last game, and 15% if they won."""
-    return 0.25 - 0.1 * np.sign(careers.recent_results(games, 1)[:, 0])
+    return 0.25 - 0.1 * np.sign(games.form[:, 0])
 
 
 def plant(chance: np.ndarray, placebos: int, rng: np.random.Generator) -> np.ndarray:
@@ -105,7 +111,7 @@ def compare_halves(
     DataFrame
         `all`, `stronger` and `weaker` are values, each with `_low` and `_high`. Games are halved by
         their players' mean held-out skill. `p` tests the `difference` between the halves, and
-        `differs` says whether it is clear (Benjamini-Hochberg at 5%).
+        `differs` says whether it is clear (Benjamini-Hochberg at 5%). `note` is as elsewhere.
 
     Examples
     --------
@@ -115,15 +121,18 @@ def compare_halves(
     request.require_moves(games)
     stronger = skills.stronger_games(games)
     half = pd.Categorical.from_codes(np.where(stronger, 0, 1), ["stronger", "weaker"])
-    options = games.moves.index.to_numpy(), request.all_controls(games, controls), fixed_skill
-    halves = fit_levels(games, half, *options, min_games)
-    parts = {"all": values.fit_moves(games, *options, min_games)}
+    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
+    moves = games.moves.index.to_numpy()
+    halves = fit_levels(study, half, moves)
+    parts = {"all": values.fit_moves(study, moves, with_naive=False)}
     parts |= {name: halves[halves["level"] == name] for name in half.categories}
     table = games.moves.copy()
     for name, part in parts.items():
         table[[name, f"{name}_low", f"{name}_high"]] = part[["value", "low", "high"]]
     table["difference"] = table["stronger"] - table["weaker"]
-    return table.join(parts["stronger"][["difference_se", "p", "differs"]])
+    table = table.join(parts["stronger"][["difference_se", "p", "differs"]])
+    table["note"] = parts["stronger"]["note"].mask(table["weaker"].isna(), parts["weaker"]["note"])
+    return table
 
 
 def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.DataFrame:

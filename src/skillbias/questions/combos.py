@@ -8,15 +8,11 @@ from scipy import sparse
 
 from skillbias import verdicts
 from skillbias.errors import InputError, warn
-from skillbias.fit import variation
-from skillbias.fit.blocks import dense_width, in_parallel, stacked
-from skillbias.fit.columns import Cleaned, Columns
-from skillbias.fit.estimates import move_columns, regressions
-from skillbias.fit.within import CLOSE, Regression
+from skillbias.fit.estimates import Interactions
 from skillbias.games import Games, move_names
 from skillbias.questions import request
 from skillbias.questions.request import Names
-from skillbias.support.arrays import dots, ratio
+from skillbias.questions.study import Study
 from skillbias.support.words import as_list
 
 MOST_PAIRS = 5_000
@@ -54,38 +50,26 @@ def combo_values(
     >>> table["verdict"].tolist()
     ['synergy']
     """
+    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
+    table, doubts = combos(study, only)
+    warn(doubts + study.doubts)
+    return table
+
+
+def combos(study: Study, only: Names = None) -> tuple[pd.DataFrame, list[str]]:
+    """The work behind `combo_values`, and a note if not every pair was examined."""
+    games = study.games
     request.require_moves(games)
     # A side's combo is no one member's choice, so the columns leave out who made each move.
-    held = replace(move_columns(games, games.moves.index.to_numpy())[0], made=None)
-    table, doubts = _pairs(games, held.numbers, only)
-    controls = request.all_controls(games, controls)
-    within, naive = regressions(games, controls, fixed_skill)
-    width = dense_width(len(within.result))
+    held = replace(study.columns(games.moves.index.to_numpy()), made=None)
+    pairs, doubts = _pairs(games, held.numbers, only)
+    table = study.estimate(Interactions(held, pairs))
 
-    def tile(pairs: pd.DataFrame) -> dict[str, np.ndarray]:
-        """A few moves with a few partners, so that each is cleaned once for many pairs."""
-        x, y = held[pairs["move"].to_numpy()], held[pairs["partner"].to_numpy()]
-        both = Columns(sparse.csc_array(x.numbers * y.numbers), np.minimum(x.kept, y.kept))
-        return {
-            "row": pairs.index.to_numpy(),
-            "games": variation.games_that_differ(games, both.numbers),
-            "naive": _interactions(naive, held, pairs, both)["value"],
-            **_interactions(within, held, pairs, both),
-        }
-
-    seen = table[table["together"] > 0]
-    tiles = [pairs for _, pairs in seen.groupby([seen["move"] // width, seen["partner"] // width])]
-    fitted = stacked(in_parallel(tile, tiles, 3 * width * len(within.result), "Combos"))
-    table = table.join(fitted.set_index("row")).fillna({"games": 0}).astype({"games": int})
-    missing = (table["games"] < max(min_games, 1)) | table["value"].isna()
-    table.loc[missing, ["naive", "value", "se", "low", "high", "p"]] = np.nan
-    table["note"] = request.why_missing(table, games, fixed_skill, min_games)
-    table.loc[table["together"] == 0, "note"] = "never seen together; try matchups, or --against"
-    direction = np.where(table["value"] > 0, "synergy", "clash")
-    table["verdict"] = np.where(verdicts.clear(table["p"]), direction, "unclear")
-    warn(doubts + request.doubts_about_teams(games, controls, fixed_skill))
     names = move_names(games.moves).to_numpy()
-    return table.assign(move=names[table["move"]], partner=names[table["partner"]])[COLUMNS]
+    table["move"], table["partner"] = names[pairs["x"]], names[pairs["y"]]
+    table["verdict"] = verdicts.direction(table, "synergy", "clash")
+    table.loc[pairs["together"] == 0, "note"] = "never seen together; try matchups, or --against"
+    return table[COLUMNS], doubts
 
 
 def _pairs(games: Games, held: sparse.csc_array, only: Names) -> tuple[pd.DataFrame, list[str]]:
@@ -102,7 +86,7 @@ def _pairs(games: Games, held: sparse.csc_array, only: Names) -> tuple[pd.DataFr
         partners, possible = np.arange(len(games.moves)), len(games.moves) - 1
     together = (held[:, moves].T.astype(np.int32) @ held[:, partners]).toarray()
     a, b = np.nonzero(moves[:, None] != partners if len(named) == 1 else moves[:, None] < partners)
-    table = pd.DataFrame({"move": moves[a], "partner": partners[b], "together": together[a, b]})
+    table = pd.DataFrame({"x": moves[a], "y": partners[b], "together": together[a, b]})
     if not table["together"].any():
         raise InputError(
             "No side ever holds two of these moves. A combo needs a column with several moves in "
@@ -115,34 +99,4 @@ def _pairs(games: Games, held: sparse.csc_array, only: Names) -> tuple[pd.DataFr
             f"Of {possible:,} pairs, examined the {len(table):,} most often seen together. "
             "Name other moves with --only."
         )
-    return table.sort_values(["move", "partner"], ignore_index=True), doubts
-
-
-def _interactions(
-    regression: Regression, held: Columns, pairs: pd.DataFrame, both: Columns
-) -> dict[str, np.ndarray]:
-    """The slope on x * y with x and y as controls, or any two good moves would seem a combo."""
-    partners, place = np.unique(pairs["partner"], return_inverse=True)
-    cleaned_partners = regression.clean(held[partners], CLOSE)
-    parts = []
-    for move, rows in pairs.groupby("move").indices.items():
-        x = regression.clean(held[move : move + 1], CLOSE)
-        y = _allowing_for(x, cleaned_partners[place[rows]])
-        xy = _allowing_for(y, _allowing_for(x, regression.clean(both[rows], CLOSE)))
-        result = _less(_less(regression.result, x), y)
-        parts.append(regression.slopes(xy, result, fitted=3))
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-
-
-def _less(columns: np.ndarray, control: Cleaned) -> np.ndarray:
-    """What a control leaves of some columns."""
-    slope = ratio(dots(control.instrument, columns), control.information, 0)
-    return columns - control.column * slope
-
-
-def _allowing_for(control: Cleaned, cleaned: Cleaned) -> Cleaned:
-    column = _less(cleaned.column, control)
-    if cleaned.instrument is cleaned.column:
-        return replace(cleaned, column=column, instrument=column)
-    reverse = replace(control, column=control.instrument, instrument=control.column)
-    return replace(cleaned, column=column, instrument=_less(cleaned.instrument, reverse))
+    return table.sort_values(["x", "y"], ignore_index=True), doubts

@@ -6,14 +6,12 @@ from scipy import sparse, special
 
 from skillbias import verdicts
 from skillbias.errors import InputError, find, warn
-from skillbias.fit import variation
-from skillbias.fit.blocks import dense_width, in_parallel
 from skillbias.fit.columns import Columns
-from skillbias.fit.estimates import JointFit, move_columns, regressions
-from skillbias.fit.intervals import Z95
+from skillbias.fit.estimates import Joint
 from skillbias.games import Games
-from skillbias.questions import request
+from skillbias.questions import choices, request
 from skillbias.questions.request import Names
+from skillbias.questions.study import Study, covariance
 from skillbias.read import conditions
 from skillbias.support.words import fold, natural_order
 
@@ -53,12 +51,11 @@ def values_by(
     >>> sb.values_by(club, "players", only="Nomads")["level"].tolist()
     [3, 4]
     """
+    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
     request.require_moves(games)
     level = _levels(games, by)
-    controls = request.all_controls(games, controls)
-    moves = request.named_moves(games, only)
-    table = fit_levels(games, level, moves, controls, fixed_skill, min_games)
-    doubts = request.doubts_about_teams(games, controls, fixed_skill)
+    table = fit_levels(study, level, request.named_moves(games, only))
+    doubts = study.doubts
     if blank := int(level.isna().sum()):
         doubts.append(
             f"{blank:,} of the games have a blank for {by!r}: they only rate the players."
@@ -67,62 +64,56 @@ def values_by(
     return table[COLUMNS].reset_index(drop=True)
 
 
-def fit_levels(
-    games: Games,
-    level: pd.Categorical,
-    moves: np.ndarray,
-    controls: list[str],
-    fixed_skill: bool,
-    min_games: int,
-) -> pd.DataFrame:
+def fit_levels(study: Study, level: pd.Categorical, moves: np.ndarray) -> pd.DataFrame:
     """For each move, a column for each level, fitted jointly. `level` is each game's."""
-    within, naive = regressions(games, controls, fixed_skill)
-    everything = move_columns(games, moves)[0]
-    levels = len(level.categories)
+    games, levels = study.games, len(level.categories)
     code = np.where(level.isna(), levels, level.codes)  # blanks get a column that is not shown
-    weights = np.eye(levels + 1)[:, :levels]
-
-    def split(column: sparse.csc_array, game: np.ndarray) -> sparse.csc_array:
-        entries = column.data, (column.indices, code[game[column.indices]])
-        return sparse.csc_array(entries, (len(game), levels + 1))
-
-    def one_move(number: int) -> pd.DataFrame:
-        move, whole = moves[number], everything[number : number + 1]
-        made = None if whole.made is None else split(whole.made, games.game)
-        columns = Columns(
-            split(whole.numbers, games.game_of_side), whole.kept.repeat(levels + 1), made
-        )
-        fit, differed = (
-            JointFit(within, columns),
-            variation.games_that_differ(games, columns.numbers),
-        )
-        table = fit.estimates(weights).assign(naive=JointFit(naive, columns).values(weights))
-        table = table.mask(table["value"].isna() | (differed[:levels] < max(min_games, 1)))
-        difference_se, p = _test_of_equality(fit, table)
-        table = table.assign(level=level.categories, games=differed[:levels])
-        return table.assign(difference_se=difference_se, p=p).set_axis([move] * levels)
-
-    numbers = len(within.result) * dense_width(len(within.result))
-    table = games.moves.join(
-        pd.concat(in_parallel(one_move, range(len(moves)), numbers, "Values")), how="right"
+    parts = []
+    for name, members in games.moves.iloc[moves].groupby("group", sort=False):
+        asked = members.index.to_numpy()
+        is_joint = study.allows_for(name)
+        fitted = choices.whole_column(games, name, levels) if is_joint else asked
+        columns = _split(games, study.columns(fitted), code[games.game], levels + 1)
+        number = np.arange(len(columns)).reshape(-1, levels + 1)  # moves x levels
+        if is_joint:
+            subjects = np.searchsorted(fitted, asked)
+            use = columns.numbers.sum(axis=0)[number] * choices.replace_one_another(games, name)
+            weights = np.zeros((*number.shape, len(asked), levels))
+            for n in range(levels):
+                weights[:, n, :, n] = choices.against(use[:, n], subjects)
+            rows, flat = number[subjects, :levels].ravel(), weights.reshape(len(columns), -1)
+            parts.append(Joint(columns, rows, flat, covers=name, correlated=True))
+        else:
+            parts += [Joint(columns, own[:levels], fitted=own, correlated=True) for own in number]
+    table = study.estimate(*parts).set_axis(np.concatenate([p.sources[:, 0] for p in parts]))
+    table["level"] = np.tile(level.categories, len(moves))
+    tests = pd.DataFrame(
+        [_test_of_equality(table.loc[[move]]) for move in moves], moves, ["difference_se", "p"]
     )
-    table["differs"] = verdicts.clear(table["p"].iloc[::levels]).to_numpy().repeat(levels)
-    table["note"] = request.why_missing(table, games, fixed_skill, min_games)
-    return table
+    tests["differs"] = verdicts.clear(tests["p"])
+    by_level = table.drop(columns="p").sort_index(kind="stable")
+    return tests.join(games.moves).join(by_level)
 
 
-def _test_of_equality(fit: JointFit, table: pd.DataFrame) -> tuple[float, float]:
+def _split(games: Games, whole: Columns, code: np.ndarray, levels: int) -> Columns:
+    """Each column as one for each level. `code` is each row's level."""
+    entries = (whole.numbers if whole.made is None else whole.made).tocoo()
+    places = entries.row, entries.col * levels + code[entries.row]
+    made = sparse.csc_array((entries.data, places), (len(code), len(whole) * levels))
+    kept, sources = whole.kept.repeat(levels), whole.sources.repeat(levels, axis=0)
+    return Columns(games.any_by_side(made), kept, sources, None if whole.made is None else made)
+
+
+def _test_of_equality(rows: pd.DataFrame) -> tuple[float, float]:
     """The standard error of the first two levels' difference, and the Wald test's p for all."""
-    known = np.flatnonzero(table["value"].notna())
+    known = rows.dropna(subset="value")
     if len(known) < 2:
         return np.nan, np.nan
-    # A level with few games has Student's wider interval, and the test must respect that.
-    se = (table["margin"] / Z95).to_numpy()[known]
     steps = np.diff(np.eye(len(known)), axis=0)
-    covariance = steps @ (np.outer(se, se) * fit.correlation(known)) @ steps.T
-    gaps = steps @ table["value"].to_numpy()[known]
-    statistic = gaps @ np.linalg.pinv(covariance) @ gaps
-    return np.sqrt(covariance[0, 0]), special.chdtrc(len(gaps), statistic)
+    errors = steps @ covariance(known) @ steps.T
+    gaps = steps @ known["value"].to_numpy()
+    p = special.chdtrc(len(gaps), gaps @ np.linalg.pinv(errors) @ gaps)
+    return np.sqrt(errors[0, 0]), np.nan if known["withheld"].any() else p
 
 
 def _levels(games: Games, by: str) -> pd.Categorical:

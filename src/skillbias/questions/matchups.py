@@ -7,11 +7,13 @@ from scipy import sparse
 from skillbias import verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit.columns import Columns
-from skillbias.fit.estimates import MOST_JOINT, JointFit, move_columns, regressions
+from skillbias.fit.estimates import Joint
+from skillbias.fit.joint import MOST_JOINT, JointFit
 from skillbias.games import Games
 from skillbias.questions import request
 from skillbias.questions.request import Names
-from skillbias.support.words import fold, some
+from skillbias.questions.study import Study
+from skillbias.support.words import some
 
 MOST_PAIRS = 5_000_000  # of opposing sides: each is an equation here
 COLUMNS = ["move", "against", "games", "naive", "value", "se", "low", "high"]
@@ -50,46 +52,29 @@ def matchup_values(
     >>> sb.matchup_values(club, "faction").shape
     (20, 12)
     """
+    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
+    table = matchups(study, column, only=only)
+    warn(study.doubts)
+    return table
+
+
+def matchups(study: Study, column: str | None = None, *, only: Names = None) -> pd.DataFrame:
+    """The work behind `matchup_values`."""
+    games = study.games
     request.require_moves(games)
-    moves, held = _one_choice_each(games, column)
-    names = games.moves["move"][moves].to_numpy()
-    met = _meetings(games, held)
-    cells = met.groupby(["move", "against"], as_index=False).agg(games=("game", "nunique"))
-    asked = np.flatnonzero(np.isin(moves, request.named_moves(games, only, moves)))
-    is_asked = cells[["move", "against"]].isin(asked).sum(axis=1) >= min(len(asked), 2)
-    fitted = cells if len(cells) <= MOST_JOINT else cells[is_asked]
-    if not is_asked.any():
-        raise InputError("These choices never met each other. Name others, or leave out --only.")
-    if len(fitted) > MOST_JOINT:
-        raise InputError(
-            f"There are {len(fitted):,} different matchups, and the limit is {MOST_JOINT:,}. Name "
-            "the choices that interest you with --only, or keep fewer games with --where."
-        )
+    moves = _moves_of(games, column)
+    asked = request.named_moves(games, only, moves)
+    chart = _chart(study, study.columns(moves), asked)
+    table = study.estimate(chart)
 
-    group = fold(games.moves["group"][moves[0]])
-    controls = [name for name in request.all_controls(games, controls) if fold(name) != group]
-    within, naive = regressions(games, controls, fixed_skill, over_pairs=True)
-    kept = move_columns(games, moves)[0].kept
-    overall = Columns(sparse.csc_array(within.equations.differences @ held), kept)
-    columns = _cell_columns(met, fitted, overall)
-    table = cells[is_asked].copy()
-    shown = table[table["games"] >= min_games]
-    weights = sparse.eye_array(len(columns), format="csc")[:, fitted.index.get_indexer(shown.index)]
-    choices = np.eye(len(moves))
-    expected = JointFit(within, overall).values(
-        choices[:, shown["move"]] - choices[:, shown["against"]]
-    )
-    estimates = JointFit(within, columns).estimates(weights.toarray(), np.nan_to_num(expected))
-    estimates["naive"] = JointFit(naive, columns).values(weights.toarray())
-    estimates["p"] = estimates["p"].mask(np.isnan(expected))
-    table = table.join(estimates.assign(expected=expected).set_axis(shown.index))
-
-    table["note"] = request.why_missing(table, games, fixed_skill, min_games)
+    table[["move", "against"]] = chart.sources
+    table["expected"] = pd.Series(chart.null).where(table["games"] >= study.min_games)
     surprise = table["value"] - table["expected"]
     table["shrunk"] = table["expected"] + verdicts.shrink_to_zero(surprise, table["se"])
-    table["is_clear"] = verdicts.clear(table["p"])
-    warn(request.doubts_about_teams(games, controls, fixed_skill))
-    return _both_directions(table, names)
+    both = _both_directions(table)
+    both["verdict"] = verdicts.direction(both, "counters", "countered", both["expected"])
+    names = games.moves["move"].to_numpy()
+    return both.assign(move=names[both["move"]], against=names[both["against"]])[COLUMNS]
 
 
 def by_strength(table: pd.DataFrame) -> list[str]:
@@ -104,58 +89,81 @@ def by_strength(table: pd.DataFrame) -> list[str]:
     return list(names[np.argsort(-strength)])
 
 
-def _one_choice_each(games: Games, column: str | None) -> tuple[np.ndarray, sparse.csc_array]:
-    """The column's moves, and sides x those moves."""
+def _moves_of(games: Games, column: str | None) -> np.ndarray:
     groups = games.moves["group"].unique()
     if column is None and len(groups) > 1:
         raise InputError(f"A matchup chart is for one move column. Name one of {some(groups)}.")
     column = find(column or groups[0], groups, "move column")
     moves = np.flatnonzero(games.moves["group"] == column)
-    held = games.any_by_side(games.made[:, moves])
-    several = np.flatnonzero(held.sum(axis=1) > 1)
-    if several.size:
-        raise InputError(
-            f"A matchup needs one choice for each side, but in game "
-            f"{games.rows['game'].iloc[games.first_row[several[0]]]} a side holds several moves of "
-            f"{column!r}. Use a column such as the deck, or compare moves with --against."
-        )
     if len(moves) < 2:
         raise InputError(f"A matchup needs two choices, and {column!r} has one. Use its value.")
     if (games.size - 1).sum() / 2 > MOST_PAIRS:
         raise InputError(
             f"Matchups have a limit of {MOST_PAIRS:,} pairs of opponents. Keep fewer with --where."
         )
-    return moves, held
+    return moves
 
 
-def _meetings(games: Games, held: sparse.csc_array) -> pd.DataFrame:
+def _chart(study: Study, held: Columns, asked: np.ndarray) -> Joint:
+    """A row for each two choices that met, to be tested against their overall strengths."""
+    moves = held.sources[:, 0]
+    group = study.games.moves["group"][moves[0]]
+    met = _meetings(study.games, held.numbers, group)
+    cells = met[["move", "against"]].drop_duplicates().sort_values(["move", "against"])
+    is_asked = np.isin(moves[cells], asked).sum(axis=1) >= min(len(asked), 2)
+    if not is_asked.any():
+        raise InputError("These choices never met each other. Name others, or leave out --only.")
+    if is_asked.sum() > MOST_JOINT:
+        raise InputError(
+            f"There are {is_asked.sum():,} different matchups, and the limit is {MOST_JOINT:,}. "
+            "Name the choices that interest you with --only, or keep fewer games with --where."
+        )
+    if len(cells) > MOST_JOINT:
+        cells, is_asked = cells[is_asked], is_asked[is_asked]
+
+    within = study.fits([group], over_pairs=True).within
+    gaps = sparse.csc_array(within.equations.differences @ held.numbers)
+    overall = Columns(gaps, held.kept, held.sources, over_pairs=True)
+    first, second = (np.eye(len(moves))[:, cells[end][is_asked]] for end in ("move", "against"))
+    expected = JointFit(within, overall).values(first - second)
+    columns = _cell_columns(met, cells, overall)
+    return Joint(columns, np.flatnonzero(is_asked), null=expected, covers=group)
+
+
+def _meetings(games: Games, held: sparse.csc_array, group: str) -> pd.DataFrame:
     """The pairs of sides that chose differently. `sign` is +1 if the first side has `move`."""
+    several = np.flatnonzero(held.sum(axis=1) > 1)
+    if several.size:
+        raise InputError(
+            f"A matchup needs one choice for each side, but in game "
+            f"{games.rows['game'].iloc[games.first_row[several[0]]]} a side holds several moves of "
+            f"{group!r}. Use a column such as the deck, or compare moves with --against."
+        )
     choice = held @ np.arange(1, held.shape[1] + 1) - 1  # -1 for a side that chose nothing
     first, second, _ = games.pairs
     a, b = choice[first], choice[second]
     met = pd.DataFrame({"move": np.minimum(a, b), "against": np.maximum(a, b)})
-    met = met.assign(sign=np.sign(b - a), game=games.game_of_side[first])
-    return met[(met["move"] >= 0) & (a != b)]
+    return met.assign(sign=np.sign(b - a))[(met["move"] >= 0) & (a != b)]
 
 
 def _cell_columns(met: pd.DataFrame, cells: pd.DataFrame, overall: Columns) -> Columns:
     """A column for each cell. Pairs in no cell keep the overall strengths of their choices."""
-    keys = ["move", "against"]
-    cell = pd.MultiIndex.from_frame(cells[keys]).get_indexer(pd.MultiIndex.from_frame(met[keys]))
+    cell = pd.MultiIndex.from_frame(cells).get_indexer(pd.MultiIndex.from_frame(met[cells.columns]))
     inside, pairs = met[cell >= 0], overall.numbers.shape[0]
     own = sparse.csc_array((inside["sign"], (inside.index, cell[cell >= 0])), (pairs, len(cells)))
     rest = sparse.csc_array(sparse.diags_array(1.0 - abs(own).sum(axis=1)) @ overall.numbers)
     used = np.flatnonzero(abs(rest).sum(axis=0))
-    kept = np.append(overall.kept[cells[keys].to_numpy()].max(axis=1), overall.kept[used])
-    return Columns(sparse.hstack([own, rest[:, used]], format="csc"), kept)
+    return Columns(
+        numbers=sparse.hstack([own, rest[:, used]], format="csc"),
+        kept=np.append(overall.kept[cells].max(axis=1), overall.kept[used]),
+        sources=np.vstack([overall.sources[:, 0][cells], overall.sources[used]]),
+        over_pairs=True,
+    )
 
 
-def _both_directions(table: pd.DataFrame, names: np.ndarray) -> pd.DataFrame:
+def _both_directions(table: pd.DataFrame) -> pd.DataFrame:
     signed = ["naive", "value", "low", "high", "expected", "shrunk"]
     mirror = table.assign(**{name: -table[name] for name in signed})
     swaps = {"move": "against", "against": "move", "low": "high", "high": "low"}
     both = pd.concat([table, mirror.rename(columns=swaps)])
-    both = both.sort_values(["move", "against"], ignore_index=True)
-    direction = np.where(both["value"] > both["expected"], "counters", "countered")
-    both["verdict"] = np.where(both["is_clear"], direction, "unclear")
-    return both.assign(move=names[both["move"]], against=names[both["against"]])[COLUMNS]
+    return both.sort_values(["move", "against"], ignore_index=True)

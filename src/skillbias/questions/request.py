@@ -1,12 +1,12 @@
-"""What every question shares: checking the request, and saying why a number is missing."""
+"""What was asked for: games that the method can use, and the moves that some names mean."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import CHECK, InputError, SeriousNote, find
-from skillbias.fit import design, habits
+from skillbias.errors import InputError, find
+from skillbias.fit import design
 from skillbias.games import Games, move_names
 from skillbias.support.words import as_list, fold, some
 
@@ -30,11 +30,6 @@ def require_moves(games: Games) -> None:
         raise InputError(_suggest_moves(games))
 
 
-def all_controls(games: Games, asked: Names) -> list[str]:
-    """Those asked for, and those that the reader found to be needed, once each."""
-    return list({fold(name): name for name in [*as_list(asked), *games.controls]}.values())
-
-
 def named_moves(games: Games, names: Names, among: np.ndarray | None = None) -> np.ndarray:
     """The numbers of the moves with these names, in order. No names means all."""
     moves = games.moves if among is None else games.moves.iloc[among]
@@ -47,42 +42,19 @@ def named_moves(games: Games, names: Names, among: np.ndarray | None = None) -> 
     return moves.index[plain.isin(asked) | full.isin(asked)].to_numpy()
 
 
-def why_missing(table: pd.DataFrame, games: Games, fixed_skill: bool, min_games: int) -> np.ndarray:
-    """For each row without a value, the first reason that holds, with what to try."""
-    remedy = "fixed skill" if games.ordered and not fixed_skill else "more games"
-    reasons = {
-        "cannot be estimated: sides never differed on it; see --by": table["games"] == 0,
-        f"too few games (under {min_games}); try a lower --min-games": table["games"] < min_games,
-        "cannot be estimated: it never varies within a player; someone must switch": (
-            table.get("switchers", pd.Series(1, table.index)) == 0
-        ),
-        "no number: the solver did not converge; try fewer controls": table["converged"].eq(False),
-        f"cannot be estimated: it always goes with a control, or with some players; try {remedy}": (
-            table["value"].isna()
-        ),
-    }
-    return np.select(list(reasons.values()), list(reasons), "")
-
-
-def doubts_about_teams(games: Games, controls: list[str], fixed_skill: bool) -> list[str]:
-    if not games.has_teams:
-        return []
-    doubts = []
-    if habits.is_needed(games, design.skill_units(games, fixed_skill)):
-        doubts.append(
-            "These teams have too few games to rate every player, so each is compared with their "
-            "own habits. That removes a player's own skill, but a move chosen because the "
-            "opponent is strong keeps up to a third of its bias."
-        )
-    members = pd.Series(np.bincount(games.side)).groupby(games.game_of_side)
-    if not controls and (members.min() < members.max()).mean() > 0.1:
-        doubts.append(
-            SeriousNote(
-                f"{CHECK}the sides differ in size. Each move then gets the credit for the side "
-                "that tends to hold it. Pass the column that names the sides as a --control."
-            )
-        )
-    return doubts
+def moves_against(games: Games, only: Names, against: str | None) -> tuple[np.ndarray, int | None]:
+    """The moves to value, and the one to value them against."""
+    if against is None:
+        return named_moves(games, only), None
+    named = named_moves(games, [against])
+    if len(named) > 1:
+        choices = some(move_names(games.moves)[named])
+        raise InputError(f"Several columns have a move {against!r}. Name one of {choices}.")
+    column = np.flatnonzero(games.moves["group"] == games.moves["group"][named[0]])
+    moves = np.setdiff1d(named_moves(games, only, column), named)
+    if not moves.size:
+        raise InputError(f"There is no other move of its column to set against {against!r}.")
+    return moves, named[0]
 
 
 def _suggest_moves(games: Games) -> str:

@@ -2,8 +2,6 @@
 
 import contextlib
 import os
-import warnings
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +10,13 @@ import numpy as np
 import pandas as pd
 
 from skillbias import text, verdicts
-from skillbias.errors import InputError, SeriousNote, SkillBiasWarning, warn
+from skillbias.errors import InputError, SeriousNote, warn
 from skillbias.games import Games, move_names
 from skillbias.questions import checks, request
-from skillbias.questions.combos import combo_values
-from skillbias.questions.matchups import matchup_values
+from skillbias.questions.combos import combos
+from skillbias.questions.matchups import matchups
 from skillbias.questions.players import player_skills, ranked
+from skillbias.questions.study import Study
 from skillbias.questions.values import analyse
 from skillbias.report import charts, sentences
 from skillbias.support.arrays import indicator
@@ -26,7 +25,6 @@ from skillbias.support.writing import check_place, write_whole
 
 SEATS = ("seat", "startposition", "turn order", "turn_order", "colour", "side", "start_player")
 DRAWN = 12  # rows in a chart
-PAIRED = 20  # the most played moves, among which combos are sought
 
 
 def write_report(
@@ -61,13 +59,10 @@ def write_report(
     'club.html'
     """
     path = check_place(path, [".html", ".htm"])
-    request.require_games(games)
-    controls = request.all_controls(games, controls)
-    fitting: dict[str, Any] = {"fixed_skill": fixed_skill, "min_games": min_games}
+    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
     players = ranked(player_skills(games), min_games)
-    with warnings.catch_warnings(action="ignore", category=SkillBiasWarning):  # `doubts` has them
-        parts = _moves(games, controls, win_chances, fitting) if len(games.moves) else {}
-        parts["seats"] = _seats(games, controls, fitting)
+    parts = _moves(study, win_chances) if len(games.moves) else {}
+    parts["seats"] = _seats(study)
     warn(parts.get("doubts", []))
 
     pages = jinja2.Environment(
@@ -79,10 +74,11 @@ def write_report(
     pages.filters.update(points=text.points, printable=printable, readable=text.readable)
     page = pages.get_template("page.html").render(
         **parts,
-        **fitting,
+        fixed_skill=fixed_skill,
+        min_games=min_games,
         games=games,
         name=name,
-        controls=controls,
+        controls=study.controls,
         simulated="simulated" in fold(f"{name} {path.name}"),
         serious=[n for n in [*games.notes, *parts.get("doubts", [])] if isinstance(n, SeriousNote)],
         players=players,
@@ -95,10 +91,8 @@ def write_report(
     return path
 
 
-def _moves(
-    games: Games, controls: list[str], win_chances: str, fitting: dict[str, Any]
-) -> dict[str, Any]:
-    found = analyse(games, controls, win_chances=win_chances, **fitting)
+def _moves(study: Study, win_chances: str) -> dict[str, Any]:
+    games, found = study.games, analyse(study, win_chances=win_chances)
     table = found.table.sort_values("shrunk", ascending=False, kind="stable")
     drawn = text.clearest(table, DRAWN)
     names = move_names(table, always=table["group"].nunique() > 1)
@@ -108,13 +102,7 @@ def _moves(
     advice = {goal: checks.games_needed(games, usual, goal / 100) for goal in (10, 5, 2)}
     more = {goal: needs["more_games"].astype(float).quantile(0.5) for goal, needs in advice.items()}
     placebos = 50 if len(games) < 20_000 else 8  # many games measure each one precisely
-    check = checks.placebo_check(
-        games,
-        controls,
-        fixed_skill=fitting["fixed_skill"],
-        win_chances=win_chances,
-        placebos=placebos,
-    )
+    check = checks.placebo_table(study, win_chances=win_chances, placebos=placebos)
     return {
         "moves": table,
         "findings": sentences.findings(table.assign(move=names)),
@@ -124,8 +112,8 @@ def _moves(
         "paper_doubts": found.paper_doubts,
         "details": _details(table.assign(move=names, note=found.paper_notes)),
         "placebos": sentences.placebo_findings(check),
-        "matchups": _matchups(games, by_use, controls, fitting),
-        "combos": _combos(games, by_use, controls, fitting),
+        "matchups": _matchups(study),
+        "combos": _combos(study),
     }
 
 
@@ -139,36 +127,27 @@ def _details(table: pd.DataFrame) -> pd.DataFrame:
     return shown.loc[:, shown.ne("").any()].rename(columns={"preference_se": "its se"})
 
 
-def _matchups(
-    games: Games, by_use: pd.DataFrame, controls: list[str], fitting: dict[str, Any]
-) -> dict[str, pd.DataFrame]:
-    """For each column of single choices, its most played, if most of them have met enough."""
-    tables = {}
-    for column, moves in by_use.dropna(subset="value").groupby("group"):
-        in_game = (indicator(games.game).T @ games.made[:, moves.index[:8]] > 0).astype(float)
-        have_met = (in_game.T @ in_game).toarray() >= fitting["min_games"]
-        if len(moves) > 2 and have_met[~np.eye(len(have_met), dtype=bool)].mean() > 0.5:
+def _matchups(study: Study) -> dict[str, pd.DataFrame]:
+    """For each column of single choices, the matchups that have numbers."""
+    tables: dict[str, pd.DataFrame] = {}
+    for column, moves in study.games.moves.groupby("group"):
+        if len(moves) > 2:
             with contextlib.suppress(InputError):  # not a column of single choices
-                names = moves["move"].head(8).tolist()
-                table = matchup_values(games, column, controls, only=names, **fitting)
-                if table["expected"].notna().any():
-                    tables[column] = table.dropna(subset=["value", "expected"])
+                table = matchups(study, column).dropna(subset=["value", "expected"])
+                tables |= {column: table} if len(table) else {}
     return tables
 
 
-def _combos(
-    games: Games, by_use: pd.DataFrame, controls: list[str], fitting: dict[str, Any]
-) -> pd.DataFrame | None:
-    names = move_names(games.moves)[by_use.dropna(subset="value").index[:PAIRED]].tolist()
-    if len(names) > 1:
-        with contextlib.suppress(InputError):  # nobody holds two of them
-            table = combo_values(games, controls, only=names, **fitting).dropna(subset="value")
-            return table.sort_values("value", ascending=False) if len(table) else None
+def _combos(study: Study) -> pd.DataFrame | None:
+    with contextlib.suppress(InputError):  # nobody holds two moves
+        table = combos(study)[0].dropna(subset="value")
+        return table.sort_values("value", ascending=False) if len(table) else None
     return None
 
 
-def _seats(games: Games, controls: list[str], fitting: dict[str, Any]) -> pd.DataFrame | None:
+def _seats(study: Study) -> pd.DataFrame | None:
     """The values of the seats, from the first column that holds them."""
+    games = study.games
     columns = {fold(name): name for name in games.rows}
     for name in (columns[word] for word in SEATS if word in columns):
         seat, labels = pd.factorize(games.rows[name].astype(object).replace("", None), sort=True)
@@ -176,10 +155,8 @@ def _seats(games: Games, controls: list[str], fitting: dict[str, Any]) -> pd.Dat
             continue
         moves = pd.DataFrame({"group": name, "move": [f"{name} {_plain(x)}" for x in labels]})
         made = indicator(seat + 1)[:, 1:].tocsc().astype(np.int8)  # a blank is no seat
-        others = [c for c in controls if fold(c) in columns and fold(c) != fold(name)]
-        table = analyse(
-            replace(games, moves=moves, made=made, controls=()), others, **fitting
-        ).table
+        others = [c for c in study.controls if fold(c) in columns and fold(c) != fold(name)]
+        table = analyse(study.with_controls(others).with_moves(moves, made)).table
         if table["value"].notna().any():
             direction = np.where(table["value"] > 0, "good", "bad")  # nobody prefers a seat
             verdict = np.where(table["verdict"].isin(verdicts.MATTERS), direction, "unclear")

@@ -1,4 +1,4 @@
-"""Progress bars on standard error, which appear only when the work is slow."""
+"""Progress bars on standard error, which appear only when slow work is being watched."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -9,4 +9,6 @@ DELAY = 3.0  # seconds
 
 
 def bar(steps: Iterable[Any] | None, label: str, total: int, at_once: bool = False) -> Any:
-    return tqdm(steps, label, total, leave=False, delay=0 if at_once else DELAY, mininterval=0.5)
+    delay = 0 if at_once else DELAY
+    # `disable=None` writes nothing unless standard error is a terminal.
+    return tqdm(steps, label, total, leave=False, delay=delay, mininterval=0.5, disable=None)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias import verdicts
+from skillbias.questions.study import Study
 from skillbias.questions.values import fit_moves
 from skillbias.tta.cards import AGES
 from skillbias.tta.records import Records
@@ -34,7 +35,8 @@ def made_when_ahead(records: Records, *, min_games: int = 10) -> pd.DataFrame:
         if standing.notna().sum() > 1:
             games = replace(records, players=records.players.assign(score=standing)).games()
             cards = games.moves["move"].isin(records.cards["card"][records.cards["age"] == age])
-            tables.append(fit_moves(games, np.flatnonzero(cards), [], False, min_games))
+            study = Study(games, min_games=min_games)
+            tables.append(fit_moves(study, np.flatnonzero(cards), with_naive=False))
     columns = ["group", "move", "value", "se", "p"]
     table = pd.concat(tables or [pd.DataFrame(columns=columns, dtype=float)])[columns]
     table["ahead"] = verdicts.clear(table.pop("p")) & (table["value"] > 0)

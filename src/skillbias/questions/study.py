@@ -1,0 +1,176 @@
+"""The one way from games to estimates. A question builds columns, and names the rows that return.
+
+study = Study(games, controls, min_games=min_games)
+table = study.estimate(Alone(study.columns(moves)))
+"""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from skillbias import verdicts
+from skillbias.fit import careers, design, habits, outcomes
+from skillbias.fit.blocks import dense_width, in_parallel
+from skillbias.fit.columns import NO_MOVE, Columns
+from skillbias.fit.estimates import Fits, Part
+from skillbias.fit.intervals import Z95
+from skillbias.fit.within import Regression
+from skillbias.games import Games
+from skillbias.questions import cautions
+from skillbias.questions.request import Names, require_games
+from skillbias.support.words import as_list, fold
+
+NUMBERS = ["naive", "value", "se", "margin", "low", "high", "p"]
+
+
+class Study:
+    """Games and options, checked once. It keeps its fits, so a second question repeats none."""
+
+    def __init__(
+        self,
+        games: Games,
+        controls: Names = None,
+        *,
+        fixed_skill: bool = False,
+        min_games: int = 10,
+    ) -> None:
+        require_games(games)
+        self.games, self.fixed_skill, self.min_games = games, fixed_skill, min_games
+        self.outcome = outcomes.WIN
+        # Those asked for, and those that the reader found to be needed, once each.
+        self.controls = list({fold(c): c for c in [*as_list(controls), *games.controls]}.values())
+        self._recorded = games  # where controls are looked up, whatever moves are being valued
+        self._fits: dict[tuple[frozenset[str], bool], Fits] = {}
+        self._switching: dict[int, careers.Switching] = {}
+
+    def with_moves(self, moves: pd.DataFrame, made: sparse.csc_array) -> "Study":
+        """The same games and fits, to value other moves: seats, placebos or events."""
+        other = copy(self)
+        other.games, other._switching = replace(self.games, moves=moves, made=made), {}
+        return other
+
+    def with_controls(self, controls: Sequence[str]) -> "Study":
+        other = copy(self)
+        other.controls = list({fold(name): name for name in controls}.values())
+        return other
+
+    def allows_for(self, column: str) -> bool:
+        return fold(column) in map(fold, self.controls)
+
+    def columns(self, moves: np.ndarray) -> Columns:
+        """A column for each of these moves: 1 for the sides that made it."""
+        made = self.games.made_in(moves)
+        kept = self.switching(moves)["kept"].to_numpy(dtype=float)
+        sources = np.column_stack([moves, np.full(len(moves), NO_MOVE)])
+        by_member = made if self.games.has_teams else None
+        return Columns(self.games.any_by_side(made), kept, sources, by_member)
+
+    def switching(self, moves: np.ndarray) -> pd.DataFrame:
+        """How players switch to and from each move: `careers.Switching`, as a table."""
+        new = np.setdiff1d(moves, list(self._switching))
+        if new.size:
+            found = careers.switching(self.games, self.games.made_in(new))
+            self._switching.update(zip(new, found, strict=True))
+        rows = [self._switching[move] for move in moves]
+        return pd.DataFrame(rows, moves, careers.Switching._fields)
+
+    def estimate(self, *parts: Part) -> pd.DataFrame:
+        """The parts' rows, in order: games, naive, value, se, margin, low, high, p, clear and note.
+
+        A row without a number has the reason as its note. The others get the cautions of the moves
+        that they are made from, and lose their `p` if one forbids a verdict. The rows of one call
+        are one family: `clear` allows for how many there are (Benjamini-Hochberg at 5%).
+        """
+        sources = np.vstack([part.sources for part in parts])
+        switching = self.switching(np.setdiff1d(sources, NO_MOVE))
+        # Two moves that nobody switches may still meet, or combine, in different ways.
+        is_habit = np.isin(sources[:, 0], switching.index[switching["switchers"] == 0])
+        is_habit &= sources[:, 1] == NO_MOVE
+
+        table = self._numbers(parts, is_habit)
+        known = table["value"].notna().to_numpy()
+        by_move = self._cautions(np.setdiff1d(sources[known], NO_MOVE), parts)
+        missing = cautions.why_missing(table.assign(is_habit=is_habit), self.min_games, self.drifts)
+        notes = [
+            cautions.inherited(by_move, moves) if has_number else [reason]
+            for moves, has_number, reason in zip(sources, known, missing, strict=True)
+        ]
+        table["withheld"] = [any(note.forbids_verdict for note in row) for row in notes]
+        table["p"] = table["p"].mask(table["withheld"])
+        table["clear"] = verdicts.clear(table["p"])
+        table["note"] = ["; ".join(note.text for note in row) for row in notes]
+        return table
+
+    def fits(self, without: Sequence[str] = (), over_pairs: bool = False) -> Fits:
+        """The regression that removes skill and the naive one, less some of the controls."""
+        controls = [name for name in self.controls if fold(name) not in map(fold, without)]
+        games = self._recorded
+        key = frozenset(map(fold, controls)), over_pairs
+        if key not in self._fits:
+            equations = design.pairs(games) if over_pairs else design.contrasts(games)
+            terms = design.control_columns(games, controls)
+            kind = habits.HabitRegression if self._by_habits else Regression
+            self._fits[key] = Fits(
+                within=kind(games, equations, terms, self._unit, outcome=self.outcome),
+                naive=Regression(games, equations, terms, outcome=self.outcome),
+            )
+        return self._fits[key]
+
+    @property
+    def drifts(self) -> bool:
+        return self.games.ordered and not self.fixed_skill
+
+    @property
+    def doubts(self) -> list[str]:
+        """What concerns every row of every question."""
+        return cautions.about_teams(self.games, bool(self.controls), self._by_habits)
+
+    @cached_property
+    def _unit(self) -> np.ndarray:
+        return design.skill_units(self.games, self.fixed_skill)
+
+    @cached_property
+    def _by_habits(self) -> bool:
+        return habits.is_needed(self.games, self._unit)
+
+    def _numbers(self, parts: Sequence[Part], is_habit: np.ndarray) -> pd.DataFrame:
+        """Fit the rows that have enough games. A row has all its numbers, or none."""
+
+        def fit(job: tuple[Part, Fits, np.ndarray]) -> pd.DataFrame:
+            part, fits, skipped = job
+            table = pd.DataFrame({"games": part.games(self.games)})
+            wanted = np.flatnonzero((table["games"] >= max(self.min_games, 1)) & ~skipped)
+            return table.join(part.fit(fits, wanted).set_axis(wanted)) if wanted.size else table
+
+        fits = [self.fits([part.covers], part.columns.over_pairs) for part in parts]
+        ends = np.cumsum([len(part.sources) for part in parts])
+        jobs = list(zip(parts, fits, np.split(is_habit, ends[:-1]), strict=True))
+        rows = len(fits[0].within.result)
+        table = pd.concat(in_parallel(fit, jobs, rows * dense_width(rows), "Values"))
+        table = table.reset_index(names="place")
+        table = table.reindex(columns=table.columns.union([*NUMBERS, "converged"]))
+        table[NUMBERS] = table[NUMBERS].where(table["value"].notna())
+        return table.assign(naive=self.outcome.clip(table["naive"]))
+
+    def _cautions(self, moves: np.ndarray, parts: Sequence[Part]) -> cautions.ByMove:
+        """Every caution, for each of these moves."""
+        found = [cautions.few_switches(self.games, self.switching(moves))]
+        if self.games.ordered and not self.allows_for(design.FORM):
+            choices = [c for c in self.controls if fold(c) not in map(fold, self._recorded.rows)]
+            within = self.fits(choices, parts[0].columns.over_pairs).within
+            found.append(cautions.after_results(self.games, moves, within))
+        held_fixed = [*self.controls, *(part.covers for part in parts)]
+        found.append(cautions.companions(self.games, moves, held_fixed))
+        return found
+
+
+def covariance(rows: pd.DataFrame) -> np.ndarray:
+    """Of the errors of some rows with numbers, from one `Joint` that is `correlated`."""
+    # A row with few games has Student's wider interval, and a test must respect that.
+    se = rows["margin"].to_numpy() / Z95
+    return np.outer(se, se) * np.stack(rows["correlation"].tolist())[:, rows["place"]]
