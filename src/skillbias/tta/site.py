@@ -1,8 +1,6 @@
 """Collect journals from boardgaming-online, a small site run by fans: slowly, and resumably."""
 
-import csv
 import getpass
-import io
 import os
 import sys
 import time
@@ -10,9 +8,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urljoin, urlsplit
 
+import pandas as pd
 import requests
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
@@ -31,8 +30,6 @@ LONGEST_WAIT = 15  # asked to wait more minutes than this, we stop instead
 MOST_PAGES = 50  # in a journal; real ones have about 8
 MOST_WITHOUT = 200  # games in a row without a journal, after which we stop
 RESUME = "Journals saved so far are whole: run the same command again to resume."
-
-Found = TypeVar("Found")
 
 
 class _Missing(InputError):
@@ -66,7 +63,8 @@ def fetch(folder: Path, games: int, address: str = ADDRESS) -> int:
                 warn([f"Skipped game {game}: {error}"])
                 continue
             if entries:
-                _save(entries, path)
+                table = pd.DataFrame(entries, columns=HEADER[1:]).to_csv(lineterminator="\n")
+                write_whole(path, table.encode("utf-8"))
                 saved, in_a_row = saved + 1, 0
                 progress.update()
             else:
@@ -88,13 +86,6 @@ def _credentials() -> tuple[str, str]:
     if not (user and password) and not sys.stdin.isatty():
         raise InputError("Set BGO_USER and BGO_PASSWORD, or run this in a terminal to be asked.")
     return user or input("\nboardgaming-online user: "), password or getpass.getpass("Password: ")
-
-
-def _save(entries: list[list[str]], path: Path) -> None:
-    text = io.StringIO()
-    rows = [HEADER, *([str(n), *entry] for n, entry in enumerate(entries))]
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    write_whole(path, text.getvalue().encode("utf-8"))
 
 
 class _Site:
@@ -133,13 +124,13 @@ class _Site:
             last = max(last, linked)
         return [entry for entries in found for entry in entries]
 
-    def read(self, parse: Callable[[str], Found], query: str, form: Any = None) -> Found:
+    def read(self, parse: Callable[[str], Any], query: str, form: Any = None) -> Any:
         html = self.page(query, form)
         if "mot_de_passe" in html and "deconnexion" not in html:
             raise InputError(f"The login has expired. {RESUME}")
         try:
             return parse(html)
-        except pages.UnknownLayout as error:
+        except InputError as error:
             expired = "" if "deconnexion" in html else ", or the login has expired"
             raise InputError(
                 f"The page index.php{query} has an unknown layout ({error}). "
@@ -161,18 +152,16 @@ class _Site:
 
     def request(self, url: str, form: Any) -> requests.Response:
         """A `Retry` on the session would not pause at first, nor try again for a page cut short."""
+        send = self.session.post if form else self.session.get
         for attempt in range(1, TRIES + 1):
             time.sleep(max(0, self.not_before - time.monotonic()))
             wait = PAUSE * 2**attempt
             try:
-                method = "POST" if form else "GET"
-                reply = self.session.request(
-                    method, url, data=form, timeout=TIMEOUT, allow_redirects=False
-                )
-            except requests.RequestException as error:
-                problem = (
-                    "timed out" if isinstance(error, requests.Timeout) else "could not be reached"
-                )
+                reply = send(url, data=form, timeout=TIMEOUT, allow_redirects=False)
+            except requests.Timeout:
+                problem = "timed out"
+            except requests.RequestException:
+                problem = "could not be reached"
             else:
                 self.not_before = time.monotonic() + PAUSE
                 problem = f"answered {reply.status_code}"
