@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import nbformat
 import pandas as pd
 import pytest
@@ -15,6 +16,7 @@ import run_notebooks
 from helpers import ROOT
 
 import skillbias as sb
+from skillbias.notebook import save
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
@@ -66,6 +68,26 @@ def test_every_figure_has_its_numbers_and_its_place_in_the_index():
     assert len(figures) > 20
     for figure in figures:
         assert len(pd.read_csv(figure.with_suffix(".csv"))) and figure.name in index
+
+
+@pytest.mark.parametrize(
+    ("shift", "title", "rewritten"), [(7e-7, "a", False), (1e-3, "a", True), (0, "b", True)]
+)
+def test_a_figure_is_rewritten_for_a_change_and_not_for_noise(
+    tmp_path, monkeypatch, shift, title, rewritten
+):
+    def files(shift, title):
+        numbers = pd.DataFrame({"value": [0.0123454 + shift, 0.03, -0.02]})
+        numbers.plot(title=title)
+        save("figure", numbers, pdf=True)
+        plt.close()
+        return {path.suffix: path.read_bytes() for path in tmp_path.iterdir()}
+
+    monkeypatch.setenv("SKILLBIAS_FIGURES", str(tmp_path))
+    monkeypatch.setattr(plt, "show", lambda: None)
+    before, after = files(0, "a"), files(shift, title)
+    assert (before != after) == (before[".pdf"] != after[".pdf"]) == rewritten
+    assert b"CreationDate" not in after[".pdf"]
 
 
 def test_figure_1(numbers):

@@ -2,9 +2,11 @@
 
 import os
 import warnings
+from io import BytesIO, StringIO
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 
 from skillbias import text
@@ -101,12 +103,30 @@ def show(table: pd.DataFrame, points: str = "", margins: str = "", digits: int =
 
 
 def save(name: str, numbers: pd.DataFrame, folder: str = "", *, pdf: bool = False) -> None:
-    """Show the current figure, and write it to figures/ beside a CSV of its numbers."""
+    """Show the current figure, and write it to figures/ beside a CSV of its numbers.
+
+    Solvers' last digits differ between machines, and any rounding can tip either way. So files that
+    would change by no more than that are left as they are.
+    """
     home = project() / (os.environ.get("SKILLBIAS_FIGURES") or "figures") / folder
     home.mkdir(parents=True, exist_ok=True)
-    plt.savefig(home / f"{name}.png", metadata={"Software": None})
-    if pdf:
-        unsigned = dict.fromkeys(["Creator", "Producer", "CreationDate"])
-        plt.savefig(home / f"{name}.pdf", metadata=unsigned)
-    (home / f"{name}.csv").write_text(text.to_csv(numbers.round(6)), encoding="utf-8")
+    png, csv, vector = (home / f"{name}.{suffix}" for suffix in ("png", "csv", "pdf"))
+    picture, table = BytesIO(), text.to_csv(numbers.round(6))
+    plt.savefig(picture, format="png", metadata={"Software": None})
+    changed = not _is_saved(png, picture.getvalue(), csv, table)
+    if changed:
+        png.write_bytes(picture.getvalue())
+        csv.write_text(table, encoding="utf-8")
+    if pdf and (changed or not vector.exists()):
+        plt.savefig(vector, metadata=dict.fromkeys(["Creator", "Producer", "CreationDate"]))
     plt.show()
+
+
+def _is_saved(png: Path, picture: bytes, csv: Path, table: str) -> bool:
+    """To a hundredth of a point in the numbers, and a faint shade in the picture."""
+    try:
+        pd.testing.assert_frame_equal(pd.read_csv(csv), pd.read_csv(StringIO(table)), atol=1e-4)
+        np.testing.assert_allclose(plt.imread(png), plt.imread(BytesIO(picture)), atol=0.05)
+    except (AssertionError, OSError, ValueError):
+        return False
+    return True
