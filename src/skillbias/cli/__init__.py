@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from skillbias.cli import journals, questions, reading
+from skillbias.cli import journals, questions, reading, report
 from skillbias.cli.output import tell
 from skillbias.errors import InputError, SkillBiasWarning
 
@@ -37,7 +37,7 @@ def parser() -> argparse.ArgumentParser:
         prog="skillbias", description="What a move is worth, once its players' skill is removed."
     )
     commands = top.add_subparsers(required=True, metavar="COMMAND")
-    for command in questions.COMMANDS:
+    for command in [*questions.COMMANDS, report.COMMAND]:
         added = commands.add_parser(command.name, help=command.help, description=command.help)
         added.set_defaults(run=command.run)
         added.add_argument(

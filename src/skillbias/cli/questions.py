@@ -1,10 +1,9 @@
-"""A command for each question, and one for the report."""
+"""A command for each question."""
 
 import io
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import skillbias as sb
@@ -85,14 +84,6 @@ def _drawn(table: Any, format: str, against: str | None) -> bytes:
     return picture.getvalue()
 
 
-def _report(arguments: Arguments) -> None:
-    out = check_place(arguments.out, [".html", ".htm"])
-    games = reading.read(arguments)
-    name = ", ".join(arguments.title or [Path(file).name for file in arguments.file[:3]])
-    sb.write_report(games, out, name=name, **pick(arguments, options.REPORT))
-    show(f"Open {out}\n", for_screen=True)
-
-
 def _command(name: str, help: str, ask: Question, own: list[Option]) -> Command:
     return Command(name, help, partial(_answer, ask), {"estimating": own, "output": OUTPUT})
 
@@ -105,10 +96,4 @@ COMMANDS = [
     ),
     _command("combos", "which moves are better together?", _combos, [*FITTING, ONLY]),
     _command("players", "who is strongest?", _players, [options.MIN_GAMES]),
-    Command(
-        "report",
-        "all of this on one web page",
-        _report,
-        {"estimating": options.REPORT, "output": [options.OUT]},
-    ),
 ]
