@@ -12,6 +12,7 @@ from helpers import league, run
 
 import skillbias as sb
 from skillbias.fit import blocks
+from skillbias.support.writing import check_place, write_whole
 
 resource = pytest.importorskip("resource")
 
@@ -50,6 +51,30 @@ def test_a_full_disk_leaves_the_old_file_whole(file, tmp_path, verb, flag, name)
 def test_the_place_is_checked_before_the_work(capsys, tmp_path):
     code, _, err = run(capsys, "report", "no such games.csv", "--out", tmp_path / "none/a.html")
     assert code == 2 and "Name another folder" in err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+def test_a_process_that_is_ended_in_mid_write_leaves_one_whole_file(tmp_path, ending):
+    (tmp_path / "a.html").write_text("old")
+    code = f"""if True:
+        import os, pathlib, signal
+        from skillbias.support.writing import write_whole
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)  # whatever the tests were started under
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        os.fsync = lambda _: signal.raise_signal({int(ending)})
+        write_whole(pathlib.Path({str(tmp_path / "a.html")!r}), b"new")
+    """
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == -ending
+    assert [file.read_text() for file in tmp_path.iterdir()] in (["old"], ["new"])
+
+
+def test_the_longest_name_is_written_and_a_longer_one_is_refused_in_words(capsys, tmp_path):
+    longest = tmp_path / ("a" * (os.pathconf(tmp_path, "PC_NAME_MAX") - 5) + ".html")
+    write_whole(check_place(longest, [".html"]), b"page")
+    assert longest.read_text() == "page"
+    code, _, err = run(capsys, "report", "games.csv", "--out", longest.with_stem(longest.name))
+    assert code == 2 and "too long. Name another file" in err and "Errno" not in err
 
 
 def test_a_short_write_to_standard_output_is_a_failure(file, tmp_path):
