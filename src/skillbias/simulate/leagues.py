@@ -48,7 +48,9 @@ COMBO, COMBO_BONUS = ("Michelangelo", "Theology"), 0.6
 class League(NamedTuple):
     records: Records
     games: Games
-    truth: pd.DataFrame  # for each of `games.moves`: its planted effect, and its swap value
+    # For each of `games.moves`: its planted `effect`, its swap value (`truth`), and the value of
+    # making it `first`, for which two players swap only what they choose from that round on.
+    truth: pd.DataFrame
 
 
 def league(games: int = 30_000, players: int = 3_000, *, seed: int = 0) -> League:
@@ -102,12 +104,17 @@ def league(games: int = 30_000, players: int = 3_000, *, seed: int = 0) -> Leagu
     table = pd.DataFrame(
         {"game": game, "date": None, "player": player, "colour": np.take(COLOURS, seat)}
     )
-    score = np.rint(rng.normal(190, 15, games)[game] * np.exp(0.17 * final)).astype(int)
+    # The running score follows the standing, and ends at the final score.
+    grown = np.minimum(np.arange(1, LONGEST + 1) / length[:, None], 1) ** 2
+    ahead = np.column_stack([_ahead(column, game) for column in standing.T])
+    culture = np.rint(rng.normal(190, 15, games)[game, None] * grown * np.exp(0.17 * ahead))
+    score = culture[:, -1].astype(int)
     table = table.assign(score=np.where(resigned, -1, score), resigned=resigned)
     played = (turn * made).astype(np.int16)
-    records = Records(table, key_cards(), played, _economy(rng, standing, active))
+    aspects = _economy(rng, standing, active)
+    records = Records(table, key_cards(), played, aspects, np.where(active, culture, np.nan))
     result = records.games()
-    truth = result.moves.assign(effect=cards["effect"], truth=_truth(cards, made, strength, game))
+    truth = result.moves.assign(effect=cards["effect"]).join(_truth(cards, played, strength, game))
     return League(records, result, truth.fillna({"effect": 0}))
 
 
@@ -218,22 +225,31 @@ def _economy(rng: np.random.Generator, standing: np.ndarray, active: np.ndarray)
 
 
 def _truth(
-    cards: pd.DataFrame, made: np.ndarray, strength: np.ndarray, game: np.ndarray
-) -> pd.Series:
+    cards: pd.DataFrame, played: np.ndarray, strength: np.ndarray, game: np.ndarray
+) -> pd.DataFrame:
     """Two players swap their choices from a group. A technology is a group of one."""
-    first, second = cards.index[cards["card"].isin(COMBO)]
+    made, (first, second) = played > 0, cards.index[cards["card"].isin(COMBO)]
     gain = np.tile(cards["effect"].to_numpy(), (len(made), 1))  # what a card adds, or would add
     gain[:, [first, second]] += COMBO_BONUS * made[:, [second, first]]
     a, b = pairs_within(game)
-    gap, truth = strength[a] - strength[b], {}
+    gap, truth, of_first = strength[a] - strength[b], {}, {}
     before = special.ndtr(gap / np.sqrt(2))
+
+    def swapped(adds: np.ndarray, of_a: np.ndarray, of_b: np.ndarray) -> np.ndarray:
+        change = adds[a, of_b] - adds[a, of_a] - adds[b, of_a] + adds[b, of_b]
+        return special.ndtr((gap + change) / np.sqrt(2))
+
     for name, group in cards.groupby(cards["exclusive"].fillna(cards["card"])).groups.items():
         choice = np.column_stack([made[:, group], ~made[:, group].any(axis=1)]).argmax(axis=1)
-        adds = np.pad(gain[:, group], ((0, 0), (0, 1)))
-        swap = adds[a, choice[b]] - adds[a, choice[a]] - adds[b, choice[a]] + adds[b, choice[b]]
-        after = special.ndtr((gap + swap) / np.sqrt(2))
+        adds, turn = np.pad(gain[:, group], ((0, 0), (0, 1))), played[:, group].max(axis=1)
+        after = swapped(adds, choice[a], choice[b])
         no_leader = [len(cards) + AGES.index(name[:-6])] if name.endswith("leader") else []
         for option, move in enumerate([*group, *no_leader]):
             direction = 1 * (choice[a] == option) - (choice[b] == option)
             truth[move] = swap_value(direction, before, after)
-    return pd.Series(truth)
+        for option, move in enumerate(group):
+            when = np.where(choice == option, turn, LONGEST + 1)
+            moment = np.minimum(when[a], when[b])
+            later = [np.where(turn[row] >= moment, choice[row], -1) for row in (a, b)]
+            of_first[move] = swap_value(np.sign(when[b] - when[a]), before, swapped(adds, *later))
+    return pd.DataFrame({"truth": truth, "first": of_first})

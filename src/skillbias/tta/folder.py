@@ -30,7 +30,7 @@ class _Game(NamedTuple):
 
     rows: list[list[object]]
     played: np.ndarray
-    aspects: np.ndarray
+    by_round: np.ndarray  # the six aspects, and then the running culture
 
 
 def read_journals(folder: str | os.PathLike[str], edition: int = 2015) -> Records:
@@ -88,12 +88,13 @@ def _parse_all(paths: list[Path], edition: int, stamp: str) -> tuple[Records | N
     notes = [f"{what}: {count(len(f), 'journal')} ({some(f, 3)})." for what, f in files.items()]
     if not any(games):
         return None, notes
-    rows, played, aspects = zip(*filter(None, games), strict=True)
+    rows, played, rounds = zip(*filter(None, games), strict=True)
     players = pd.DataFrame([row for game in rows for row in game], columns=COLUMNS)
     players["player"] = _one_name_each(players, notes)
-    by_round = np.concatenate(aspects)
+    by_round = np.concatenate(rounds)
     by_round = by_round[:, np.isfinite(by_round).any(axis=(0, 2))]
-    return Records(players, key_cards(edition), np.concatenate(played), by_round), notes
+    aspects, culture = by_round[:, :, :-1], by_round[:, :, -1]
+    return Records(players, key_cards(edition), np.concatenate(played), aspects, culture), notes
 
 
 def _parse_one(path: Path, edition: int) -> tuple[_Game | None, list[str]]:
@@ -108,7 +109,7 @@ def _parse_one(path: Path, edition: int) -> tuple[_Game | None, list[str]]:
         return None, [f"Set aside as {error}"]
     column, colours = card_numbers(edition), [seat.colour for seat in journal.seats]
     played = np.zeros((len(colours), len(column)), np.int16)
-    aspects = np.full((len(colours), MOST_ROUNDS, len(ASPECTS)), np.nan, np.float32)
+    by_round = np.full((len(colours), MOST_ROUNDS, len(ASPECTS) + 1), np.nan, np.float32)
     for colour, card, turn in journal.plays:
         if card in column:
             played[colours.index(colour), column[card]] = turn
@@ -116,7 +117,8 @@ def _parse_one(path: Path, edition: int) -> tuple[_Game | None, list[str]]:
             journal.unknown.append(f"card {card!r}")
     for colour, turns in journal.turns.items():
         if turns:
-            aspects[colours.index(colour), : len(turns)] = turns[:MOST_ROUNDS]
+            numbers = np.column_stack([turns, journal.culture[colour]])[:MOST_ROUNDS]
+            by_round[colours.index(colour), : len(numbers)] = numbers
     # Whoever resigns loses to everyone who finishes, so that losing cannot hide a result.
     last = min(0, *(seat.score or 0 for seat in journal.seats)) - 1
     rows = [
@@ -124,7 +126,7 @@ def _parse_one(path: Path, edition: int) -> tuple[_Game | None, list[str]]:
         for colour, name, score in journal.seats
     ]
     unknown = [f"Kept, without the unknown {what}" for what in journal.unknown]
-    return _Game(rows, played, aspects), unknown
+    return _Game(rows, played, by_round), unknown
 
 
 def _one_name_each(players: pd.DataFrame, notes: list[str]) -> pd.Series:

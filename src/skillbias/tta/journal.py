@@ -24,6 +24,7 @@ PLACE = re.compile(
 PRODUCED = re.compile(
     r"(-?\d+) (culture|science|food|resource)s?(?: - (consumption|corruption): (-?\d+))? \(now"
 )
+CULTURE = re.compile(r"culture \(now (-?\d+)")
 DRAWN = re.compile(r"draws (\d+) military card")
 COST = re.compile(r"(\d+) (civil|military) action")
 ATTACK_COST = re.compile(r"uses (\d+) military action|(\d+) military actions? used")
@@ -56,6 +57,7 @@ class Journal:
     edition: int = 0
     plays: list[tuple[str, str, int]] = field(default_factory=list)  # colour, card, round
     turns: dict[str, list[list[int]]] = field(default_factory=lambda: defaultdict(list))  # ASPECTS
+    culture: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))  # by turn
     from_start: bool = False
     unknown: list[str] = field(default_factory=list)  # cards and entries that were not understood
 
@@ -183,4 +185,6 @@ class _Reader:
         if colour == self.robespierre:
             military = 0
         self.journal.turns[colour].append([*produced.values(), civil, military])
+        so_far, now = self.journal.culture[colour], CULTURE.search(body)
+        so_far.append(int(now[1]) if now else so_far[-1] if so_far else 0)
         self.start_turn()

@@ -8,6 +8,7 @@ import pandas as pd
 from skillbias.assembly import assemble
 from skillbias.games import Games, listed
 from skillbias.tta.cards import AGES
+from skillbias.tta.journal import ASPECTS
 
 NO_LEADER = "No leader"
 
@@ -20,6 +21,7 @@ class Records:
     cards: pd.DataFrame  # card, age, type
     played: np.ndarray  # rows x cards: the round in which the card was played, or 0
     aspects: np.ndarray  # rows x rounds x the six aspects; NaN after a player's last turn
+    culture: np.ndarray | None = None  # rows x rounds: the running score, at the end of each turn
 
     def __repr__(self) -> str:
         games, players = self.players[["game", "player"]].nunique()
@@ -32,6 +34,25 @@ class Records:
         return who.join(self.cards.iloc[card].reset_index(drop=True)).assign(
             round=self.played[row, card]
         )
+
+    def events(self, *, aspects: bool = False) -> pd.DataFrame:
+        """The table that `timed_values` reads: cards played, and each round's change in culture.
+
+        With `aspects` it has each round's six aspects too, and is about four times as long.
+        """
+        gains = {} if self.culture is None else {"culture": np.diff(self.culture, prepend=0)}
+        for n, name in enumerate(ASPECTS if aspects else []):
+            gains[f"{name} {'used' if 'actions' in name else 'produced'}"] = self.aspects[:, :, n]
+        row, card = np.nonzero(self.played)
+        parts = [(row, self.played[row, card], card, np.ones(len(row)))]
+        for kind, gain in enumerate(gains.values(), len(self.cards)):
+            row, turn = np.nonzero(np.nan_to_num(gain))
+            parts.append((row, turn + 1, np.full(len(row), kind), gain[row, turn]))
+        row, time, kinds, amount = map(np.concatenate, zip(*parts, strict=True))
+        event = pd.Categorical.from_codes(kinds, [*self.cards["card"], *gains])
+        table = self.players[["game", "player"]].iloc[row]
+        table = table.assign(time=time, event=event, amount=amount.astype(int))
+        return table.iloc[np.lexsort((time, row))].reset_index(drop=True)
 
     def games(self) -> Games:
         """Every card as a move, in groups such as "Age II leader". "No leader" is one too."""
