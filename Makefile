@@ -60,7 +60,7 @@ oldest: ## the package's tests, on the oldest libraries that pyproject.toml allo
 lab: $(READY) ## open the notebooks in JupyterLab
 	$(PY) -m jupyterlab notebooks
 
-data: $(READY) ## download the public games that notebooks 8, 10 and 11 study
+data: $(READY) ## download the public games that some of the notebooks study
 	@$(PY) tools/download.py $(if $(MIRROR),--host "$(MIRROR)")
 
 # Only what was typed on the command line, quoted so that the shell leaves it as it is.

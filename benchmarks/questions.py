@@ -30,7 +30,7 @@ def teams(card):
 
 
 def league_of_legends(card):
-    if not has_download("lol"):
+    if not has_download("lol/matchinfo.csv"):
         return card.note("League of Legends", "skipped: run `make data` first")
     row = sb.placebo_check(real.league_of_legends(), "side", placebos=300).iloc[0]
     measured = (

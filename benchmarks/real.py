@@ -44,5 +44,16 @@ def league_of_legends(moves="champion"):
     return _read(seats, moves=moves, team="side", order="time")
 
 
+def timelines():
+    """The events of `league_of_legends`, as in notebook 13."""
+    folder = data_folder() / "lol"
+    matches = pd.read_csv(folder / "matchinfo.csv").dropna()
+    files = "kills.zip", "monsters.csv.zip", "structures.csv.zip"
+    log = pd.concat(pd.read_csv(folder / f, usecols=["Address", "Team", "Time"]) for f in files)
+    log = log.dropna().merge(matches[["Address"]].reset_index(names="game"))
+    side = log["Team"].str[0].map({"b": "blue", "r": "red"})
+    return log[["game"]].assign(side=side, time=log["Time"], event=log["Team"].str[1:-1])
+
+
 def yomi():
     return _read(history_table(data_folder() / "yomi"), moves="character")

@@ -11,6 +11,7 @@ FETCHED = (
     "rftg/condensed_flex.json.gz",
     "tta/journals",
     "lol",
+    "lol/matchinfo.csv",
     "yomi",
 )
 

@@ -171,7 +171,7 @@ def test_the_leagues_combo_and_late_wonders_are_caught():
 
 
 def test_league_of_legends(downloaded):
-    downloaded("lol")
+    downloaded("lol/matchinfo.csv")
     games, three = real.league_of_legends(), ["Malzahar", "Viktor", "Zac"]
     plain, table = (sb.move_values(games, c, only=three, quiet=True) for c in (None, "side"))
     assert list((100 * plain["naive"]).round(1)) == [8.8, -5.3, 9.0]

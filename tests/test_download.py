@@ -57,6 +57,6 @@ def test_offline_is_one_line(make_data):
 
 def test_the_pinned_checksums_are_the_real_files(downloaded):
     lines = [line.split() for line in download.REGISTRY.read_text().splitlines()[1:]]
-    assert len(lines) == 2 + 1 + 60 + 26
+    assert len(lines) == 2 + 4 + 60 + 26
     for name, checksum, _ in lines[:-26]:
         assert hashlib.sha256(downloaded(name).read_bytes()).hexdigest() == checksum
