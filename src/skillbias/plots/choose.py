@@ -6,12 +6,15 @@ from matplotlib.axes import Axes
 from skillbias.plots.dots import before_and_after, dot_plot
 from skillbias.plots.grid import plot_matchups
 from skillbias.plots.style import LOOKS, RELATIVE, with_values
+from skillbias.plots.timing import plot_timing
 
 
 def plot_any(table: pd.DataFrame, against: str | None = None) -> Axes:
     """The picture for whichever question `table` answers."""
     if "against" in table:
         return plot_matchups(table)
+    if "skill_removed" in table:
+        return plot_timing(table)
     if "player" in table:
         best = (
             table.dropna(subset="rank")

@@ -1,0 +1,108 @@
+"""What is a move worth between sides that stood equally well just before it?"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from skillbias import verdicts
+from skillbias.errors import warn
+from skillbias.fit.standing import Timed, Timeline
+from skillbias.games import Games
+from skillbias.questions import request
+from skillbias.questions.request import Names
+from skillbias.questions.study import Study
+from skillbias.read.events import Events, read_events
+from skillbias.read.formats.files import Source
+from skillbias.support.arrays import indicator
+
+COLUMNS = ["move", "games", "naive", "skill_removed", "value", "se", "low", "high"]
+COLUMNS += ["robustness", "verdict", "note"]
+DECIDED = 0.9  # the share of who makes a move, from which the standing all but decides it
+ALL_BUT_DECIDED = "no verdict: the standing all but decides who makes it, leaving little to compare"
+NEVER_FIRST = "cannot be estimated: no side ever made it before an opponent did"
+TRUST = (
+    "to explain it away, an unrecorded lead must account for {0.robustness:.0%} of both who makes "
+    "it and who wins; the recorded standing accounts for {0.of_makers:.0%} and {0.of_results:.0%}"
+)
+
+
+def timed_values(
+    games: Games,
+    events: Source,
+    controls: Names = None,
+    *,
+    only: Names = None,
+    fixed_skill: bool = False,
+    min_games: int = 10,
+    date_order: str | None = None,
+) -> pd.DataFrame:
+    """The value of making each move first, with both skill and the standing before it removed.
+
+    Parameters
+    ----------
+    games, controls, only, fixed_skill, min_games
+        As for `move_values`. The games need no moves of their own.
+    events : path or DataFrame
+        With the columns game, side or player, time, event and perhaps amount. Every kind of event
+        is both a move and a running total, and the leads in those totals are the standing.
+    date_order : {"day-first", "month-first"}, optional
+        For timestamps that cannot tell.
+
+    Returns
+    -------
+    DataFrame
+        For each `move`: `naive`, `skill_removed`, and the `value` given the standing too. That
+        holds only for the standing that was recorded. `robustness` is the share, of both who makes
+        the move and who wins, that an unrecorded lead must account for to explain the value away.
+
+    Examples
+    --------
+    >>> league = simulate.league(3_000, 100)
+    >>> table = sb.timed_values(league.games, league.records.events(), only="Hollywood")
+    >>> table["skill_removed"].item() > 0.1, table["verdict"].item()
+    (True, 'unclear')
+    """
+    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
+    history = read_events(events, study.games, date_order=date_order)
+    table = timed(study, history, only=only)
+    warn(history.notes + study.doubts)
+    return table
+
+
+def timed(study: Study, events: Events, *, only: Names = None) -> pd.DataFrame:
+    """The work behind `timed_values`."""
+    names = pd.DataFrame({"group": "event", "move": events.table["event"].cat.categories})
+    kinds = request.named_moves(replace(study.games, moves=names), only)
+    timeline = Timeline(study.games, events.table)
+    races = sparse.hstack([sparse.csc_array(timeline.race(kind)[0][:, None]) for kind in kinds])
+
+    study = study.with_moves(names.iloc[kinds].reset_index(drop=True), _makers(study.games, races))
+    by_side = study.columns(np.arange(len(kinds)))
+    columns = replace(by_side, numbers=races, made=None, over_pairs=True)
+    parts = [Timed(columns[n : n + 1], timeline=timeline, kind=k) for n, k in enumerate(kinds)]
+    table = study.estimate(*parts).assign(move=study.games.moves["move"])
+    table = table.reindex(columns=table.columns.union([*COLUMNS, "of_makers", "of_results"]))
+    return _judged(table)[COLUMNS]
+
+
+def _makers(games: Games, races: sparse.csc_array) -> sparse.csc_array:
+    """Rows x moves: whether the row's side made the move before some opponent."""
+    sides, (first, second, _) = sparse.eye_array(len(games.size), format="csr"), games.pairs
+    ahead = sides[first].T @ (races > 0) + sides[second].T @ (races < 0)
+    return sparse.csc_array(indicator(games.side) @ ahead > 0, dtype=np.int8)
+
+
+def _judged(table: pd.DataFrame) -> pd.DataFrame:
+    has_value = table["value"].notna()
+    is_decided = table["skill_removed"].notna() & ((table["of_makers"] > DECIDED) | ~has_value)
+    table = table.assign(clear=verdicts.clear(table["p"].mask(is_decided)))
+    trust = [TRUST.format(row) if row.clear else "" for row in table.itertuples()]
+    own = np.select([table["games"] == 0, is_decided], [NEVER_FIRST, ALL_BUT_DECIDED], trust)
+    inherited = table["note"].where(has_value | (own == ""), "")
+    return table.assign(
+        robustness=table["robustness"].where(has_value),
+        verdict=verdicts.direction(table, "good", "bad"),
+        note=["; ".join(filter(None, notes)) for notes in zip(inherited, own, strict=True)],
+    )

@@ -1,0 +1,140 @@
+"""A table of what happened during games -> the events of the sides of some `Games`."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from skillbias.errors import InputError, find
+from skillbias.games import Games
+from skillbias.read.cells import names, numbers, times
+from skillbias.read.formats.files import Source, open_source
+from skillbias.read.sheet import Request, Sheet, bad_cell
+from skillbias.support import limits
+from skillbias.support.words import count, fold, some
+
+HEADERS = [  # of each column's names, the first that the table has is used
+    ["game", "game_id", "game id", "match"],
+    ["side", "team", "player"],
+    ["time", "turn", "round", "minute", "timestamp"],
+    ["event", "move"],
+]
+SIDES = ["side", "team", "colour", "color", "seat", "player"]  # what the games may call a side
+CLOCK = r"(?:\d+ days?,? )?\d+:\d\d(?::\d\d)?(?:\.\d+)?"
+NEEDED = " The table of events needs the columns game, side or player, time and event."
+
+
+class Events(NamedTuple):
+    table: pd.DataFrame  # side (as `Games` numbers them), time, event (a category) and amount
+    notes: list[str]
+
+
+def read_events(source: Source, games: Games, *, date_order: str | None = None) -> Events:
+    """A row that cannot be used is counted in a note. An amount of 0 is no event."""
+    sheet = open_source(source, Request(headers={"amount"}.union(*HEADERS)))
+    game, who, time, event = (_column(sheet, spellings) for spellings in HEADERS)
+    notes = list(sheet.notes)
+    table = _whose(games, game, who)
+    kind = names.as_names(event, "event", notes).array
+    table["event"] = kind.set_categories(kind.categories.difference([""]))
+    limits.check("different moves", table["event"].nunique(), "Give events of a kind one name.")
+    problems = {
+        "of games that are not among those read": (table["game"] < 0, game),
+        "of a side or player that is not in their game": (table["side"] < 0, who),
+        "with no name": (table["event"].isna(), game),
+        "with a blank time": (_is_blank(time), event),
+    }
+    usable = np.ones(len(table), bool)
+    for why, (is_wrong, column) in problems.items():
+        if (wrong := usable & is_wrong.to_numpy()).any():
+            found = f"from row {column.index[wrong][0]}: {some(column[wrong].unique(), 3)}"
+            notes.append(f"Set aside {count(wrong.sum(), 'event')} {why} ({found}).")
+            usable &= ~wrong
+    if not usable.any():
+        raise InputError(" ".join(["No event can be used.", *notes]))
+
+    table = table[usable].reset_index(drop=True)
+    table["time"] = _since_the_start(_times(time[usable], date_order, notes), table["game"])
+    amount = sheet.has("amount")
+    table["amount"] = _amounts(sheet.frame[amount][usable], notes) if amount else 1.0
+    if silent := len(games) - table["game"].nunique():
+        notes.append(f"There are no events for {count(silent, 'game')}: they only rate players.")
+    return Events(table[table["amount"] != 0].drop(columns="game"), notes)
+
+
+def _column(sheet: Sheet, spellings: list[str]) -> pd.Series:
+    name = next(filter(sheet.has, spellings), spellings[0])
+    return sheet.frame[find(name, sheet.frame.columns, remedy=NEEDED)]
+
+
+def _whose(games: Games, game: pd.Series, who: pd.Series) -> pd.DataFrame:
+    """For each event the numbers of its game and its side, or -1."""
+    number = _look_up(_keys(games.rows["game"]), games.game, _keys(game))
+    asked = pd.MultiIndex.from_arrays([number, _keys(who)])
+    labels = ["player"] if fold(who.name) == "player" else SIDES
+    readings = [
+        _look_up(pd.MultiIndex.from_arrays([games.game, _keys(column)]), games.side, asked)
+        for name, column in games.rows.items()
+        if fold(name) in labels
+    ]
+    side = max(readings, key=lambda reading: np.sum(reading >= 0))
+    return pd.DataFrame({"game": number, "side": side})
+
+
+def _look_up(keys: pd.Index, answers: np.ndarray, asked: pd.Index) -> np.ndarray:
+    """The answer that goes with each key asked for, or -1 if there is none or more than one."""
+    by_key = pd.Series(answers, keys).groupby(level=list(range(keys.nlevels)), observed=True)
+    certain = by_key.min()[by_key.min() == by_key.max()]
+    return certain.reindex(asked, fill_value=-1).to_numpy()
+
+
+def _keys(column: pd.Series) -> pd.CategoricalIndex:
+    codes, text = names.distinct(column)
+    return pd.CategoricalIndex(text.map(fold).str.removesuffix(".")).take(codes)
+
+
+def _is_blank(column: pd.Series) -> pd.Series:
+    codes, text = names.distinct(column)
+    return text.str.lower().isin(names.BLANK).take(codes)
+
+
+def _times(column: pd.Series, date_order: str | None, notes: list[str]) -> pd.Series:
+    """Numbers as they are. Clock times, durations and timestamps in minutes."""
+    if (plain := _numbers(column, notes)) is not None:
+        return plain
+    text = names.as_text(column)
+    is_clock = text.str.fullmatch(CLOCK)
+    if is_clock.any():
+        if not is_clock.all():
+            raise bad_cell(column, ~is_clock, "is not a time like the others. Write it as mm:ss.")
+        spans = pd.to_timedelta(text.str.replace(r"^(\d+:[\d.]+)$", r"0:\1", regex=True))
+    elif (is_odd := pd.to_numeric(text, errors="coerce").isna()).all():
+        moments = times.dates(column, date_order)
+        spans = moments - moments.min()
+    else:
+        raise bad_cell(column, is_odd, "is not a number, as the other times are.")
+    return spans / pd.Timedelta(minutes=1)
+
+
+def _since_the_start(time: pd.Series, game: pd.Series) -> pd.Series:
+    """Times that start late, for the games' length, are from a clock that was running already."""
+    time = time.set_axis(game.index)
+    start, end = (time.groupby(game).transform(which) for which in ("min", "max"))
+    return time - start if start.median() > 5 * (end - start).median() > 0 else time
+
+
+def _amounts(column: pd.Series, notes: list[str]) -> np.ndarray:
+    amounts, is_given = np.ones(len(column)), ~_is_blank(column).to_numpy()
+    given = column[is_given]
+    if (found := _numbers(given, notes)) is None and is_given.any():
+        wrong = pd.to_numeric(given, errors="coerce").isna()
+        raise bad_cell(given, wrong, "is not a number. An amount is a number, or blank for 1.")
+    amounts[is_given] = found
+    return amounts
+
+
+def _numbers(column: pd.Series, notes: list[str]) -> pd.Series | None:
+    found = column if pd.api.types.is_numeric_dtype(column) else numbers.quantities(column, notes)
+    if found is not None and np.isinf(found).any():
+        raise bad_cell(column, np.isinf(found), "is infinite. Write a number.")
+    return None if found is None else found.astype(float)
