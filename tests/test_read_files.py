@@ -12,6 +12,7 @@ from helpers import ROOT, league
 from readers import content, read, said, saved
 
 import skillbias as sb
+from skillbias.support import limits
 
 CLEAN = league(games=30)
 EXPECTED = content(CLEAN)
@@ -61,7 +62,8 @@ def test_a_stray_cell_far_away(cell, book, path):
     assert content(path()) == EXPECTED and cell in said(read(path()))
 
 
-def test_too_many_far_cells_are_refused_before_room_is_made_for_them(book, path):
+def test_too_many_far_cells_are_refused_before_room_is_made_for_them(book, path, monkeypatch):
+    monkeypatch.setattr(limits, "LIMITS", limits.IN_8_GB)
     for row in range(1_000_000, 1_000_200):
         book.active[f"ZZ{row}"] = "x"
     with pytest.raises(sb.InputError, match="limit of .* cells"):
@@ -87,10 +89,11 @@ def test_formulas_that_were_all_saved_as_zero(book, path, tmp_path):
         read(tmp_path / "zero.xlsx")
 
 
-def test_an_error_in_a_cell_is_no_blank(book, path):
-    book.active["E4"] = "#REF!"
-    with pytest.raises(sb.InputError, match="Row 4, column 'score': '#REF!'"):
-        read(path())
+def test_an_error_in_a_cell_is_unknown_and_counted(book, path):
+    book.active["E4"] = book.active["F9"] = "#REF!"
+    blank = CLEAN.assign(score=CLEAN["score"].drop(2), leader=CLEAN["leader"].drop(7))
+    assert content(path()) == content(blank)
+    assert "In 'score', read '#REF!' as unknown (1 time)" in said(read(path()))
 
 
 @pytest.mark.parametrize("dtype", [object, pd.ArrowDtype(pa.list_(pa.string()))])

@@ -168,8 +168,7 @@ def test_winning_is_no_seat_and_a_draw_is_no_win():
 
 def test_a_table_of_players_is_not_taken_for_columns_named_after_them():
     frame = league().rename(columns={"player": "Name"}).assign(**{"War score": 1, "Art score": 2})
-    with pytest.raises(sb.InputError, match="--player"):
-        read(frame, moves="leader")
+    assert played(read(frame, moves="leader")) == played(read(league(), moves="leader"))
 
 
 def test_an_opening_that_both_share_is_whites():
@@ -267,8 +266,8 @@ def test_damaged_files_give_games_or_an_input_error(tmp_path):
     for text, moves in (texts + [(PGN, "opening")] * 7) * 2:
         try:
             outcomes.add(type(read(saved(tmp_path, damaged(text, rng)), moves=moves)))
-        except sb.InputError as error:
-            outcomes.add(type(error))
+        except sb.InputError:
+            outcomes.add(sb.InputError)
     assert outcomes == {sb.Games, sb.InputError}
 
 
@@ -281,6 +280,6 @@ def test_any_cells_give_games_or_an_input_error(column):
         frame = pd.DataFrame({"game": 1, "player": ["a", "b"], column: cells, **result})
         try:
             outcomes.add(type(read(frame, where=f"{column}{rng.choice('<=>')}{rng.choice(cells)}")))
-        except sb.InputError as error:
-            outcomes.add(type(error))
+        except sb.InputError:
+            outcomes.add(sb.InputError)
     assert outcomes == {sb.Games, sb.InputError}

@@ -113,10 +113,8 @@ def test_dates_are_asked_about_only_when_they_cannot_tell():
     typed = early.assign(date=early["date"].dt.strftime("%d/%m/%Y"))
     refused(typed, r"Row \d+, column 'date'.*--date-order")
     same(typed, content(early), date_order="day-first")
-    refused(
-        CLEAN.assign(date=CLEAN["date"].mask(CLEAN.index == 4, "soon")),
-        "Row 5, column 'date': 'soon'",
-    )
+    soon = CLEAN.assign(date=CLEAN["date"].mask(CLEAN.index == 4, "soon"))
+    assert "1 game that cannot be read. Row 5, column 'date': 'soon'" in notes(soon)
 
 
 def test_names_and_ids_are_text(write):
@@ -167,7 +165,7 @@ def test_ranks():
     ]
     same(CLEAN.drop(columns="score").assign(rank=typed))
     assert "upside down" in notes(CLEAN.assign(Place=rank), score="place")
-    refused(CLEAN.assign(rank=rank), "Several columns could say who won")
+    same(CLEAN.assign(rank=rank))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -306,10 +304,6 @@ def test_the_winners_name_on_every_row():
 
 def test_files_that_may_not_mean_what_they_say():
     refused(CLEAN.assign(game="Root"), "different number for each play")
-    refused(
-        CLEAN.rename(columns={"game": "Play", "player": "Name"}),
-        r"no column 'game'\. The .*player1",
-    )
     refused(dated("%d %b"), "Row 1, column 'date'.*no year")
     assert "upside down" in notes(WON.assign(points=-CLEAN["score"]), score="points")
     assert not read(WON.assign(points=CLEAN["score"]), score="points", moves="cards").notes
@@ -346,7 +340,7 @@ def test_columns_are_suggested():
         ("game,player,score\n", "no rows"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not"),
         (gzip.compress(CSV.encode())[:200], "Cannot read"),
-        (b"PK\x03\x04 broken", "not a readable .xlsx"),
+        (b"PK\x03\x04 broken", "not a readable workbook"),
         (b"PAR1 broken", "not readable Parquet"),
         ('game,player,score\n1,"Ann,3\n1,Bob,4\n', "row 2: a quotation mark"),
         ("game,player,score\n1,Ann,3\n1,Bob, Jr,4\n", "Row 3 has more cells"),

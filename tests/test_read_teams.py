@@ -68,8 +68,10 @@ def test_a_team_that_is_the_move_may_meet_itself():
 def test_teammates_with_different_results():
     frame = matches()
     frame.loc[0, "won"] = 1 - frame.loc[0, "won"]
+    games = read(frame, team="side")
+    assert len(games) == 39 and "1 game whose teammates have different results" in said(games)
     with pytest.raises(sb.InputError, match="In game '0' the teammates.*--team none"):
-        read(frame, team="side")
+        read(frame.assign(won=frame.index % 2), team="side")
 
 
 def test_team_games_without_a_column_of_sides():

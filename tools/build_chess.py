@@ -50,7 +50,7 @@ def person(name: str) -> Person | None:
 
 
 def played_games(book: bytes, dropped: Counter[str]) -> Iterator[Game]:
-    for tags, moves in parse(book):
+    for tags, moves in parse(book.decode("latin-1")):
         white, black = person(tags["White"]), person(tags["Black"])
         if tags["Result"] not in WHITE_SCORES or len(moves) < 10:
             dropped["no result, or under five moves"] += 1

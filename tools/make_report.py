@@ -4,31 +4,32 @@ import shlex
 import sys
 
 from skillbias import cli
-from skillbias.cli import options, reading
+from skillbias.cli import reading, report
 from skillbias.errors import InputError, find
 
 OPTIONS = {
     option.flag.removeprefix("--").replace("-", "_").upper(): option
-    for option in [*reading.READING, *options.REPORT]
+    for option in [*reading.READING, *report.COMMAND.own_options]
 }
 
 
 def flags(assignments: list[str]) -> list[str]:
     pairs = (assignment.partition("=") for assignment in assignments)
-    known = ["GAMES", "OUT", "ARGS", *OPTIONS]
+    known = ["GAMES", "ARGS", *OPTIONS]
     variables = {find(name, known, "variable"): value for name, _, value in pairs}
     if not variables.get("GAMES"):
         raise InputError("Name your file: make report GAMES=data/simulated-club.csv MOVES=faction")
-    words = [variables["GAMES"], f"--out={variables.get('OUT') or 'report.html'}"]
-    words += shlex.split(variables.get("ARGS", ""))
+    words = [variables["GAMES"], *shlex.split(variables.get("ARGS", ""))]
     for name in variables.keys() & OPTIONS.keys():
         option, value = OPTIONS[name], variables[name]
         if option.is_switch:
             if value.lower() not in ("", "0", "no", "false"):
                 words.append(option.flag)
+        elif name in ("MOVES", "KEEP") and "=" in value.partition(",")[0]:
+            words.append(f"{option.flag}={value}")  # deck=HomeDeck,AwayDeck
         elif option.takes_several:
             words += [f"{option.flag}={part.strip()}" for part in value.split(",") if part.strip()]
-        else:
+        elif value or name != "OUT":
             words.append(f"{option.flag}={value}")
     return words
 

@@ -8,6 +8,7 @@ from skillbias.errors import CHECK, InputError, SeriousNote
 from skillbias.games import Games
 from skillbias.support import limits
 from skillbias.support.arrays import pair_labels, positions
+from skillbias.support.commands import Refusal
 from skillbias.support.words import count, some
 
 MOST_PLACES = 1000  # more than any game has
@@ -30,10 +31,11 @@ def assemble(
     game, ids = pd.factorize(rows["game"])
     player = pd.factorize(rows["player"])[0]
     side, score = np.arange(len(rows)), rows["score"].to_numpy(dtype=float)
+    split = np.zeros(len(ids), dtype=bool)
     if team is not None:
         side = pair_labels(game, np.where(team >= 0, team, team.max() + 1 + side))
-        score = _shared_score(rows, side)
-    keep, set_aside = _usable(game, side, player, score, ids)
+        score, split = _shared_score(rows, game, side)
+    keep, set_aside = _usable(game, side, player, score, ids=ids, split=split)
     notes = (*notes, *set_aside)
     if not keep.size:
         raise InputError(" ".join(["No game has two opponents and a result.", *notes]))
@@ -62,41 +64,58 @@ def assemble(
     )
 
 
-def _shared_score(rows: pd.DataFrame, side: np.ndarray) -> np.ndarray:
-    """Each row's side's score, which need be written for only one of its members."""
+def _shared_score(
+    rows: pd.DataFrame, game: np.ndarray, side: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's side's score, which need be written for only one of its members, and for each
+    game whether some teammates' scores differ."""
     scores = rows["score"].astype(float).groupby(side)
     best = scores.transform("max")
-    split = (scores.transform("min") < best).to_numpy()
-    if split.any():
-        members = rows[side == side[split][0]]
-        raise InputError(
+    differs = (scores.transform("min") < best).to_numpy()
+    split = np.bincount(game, differs) > 0
+    if split.mean() >= 0.5:
+        members = rows[side == side[differs][0]]
+        raise Refusal(
             f"In game {some(members['game'][:1])} the teammates {some(members['player'])} have "
             "different results. A team wins or loses as one: name a column with the team's result "
-            "(--won, --score or --rank), or add --team none if everyone plays alone."
+            "(--won, --score or --rank), or add --team none if everyone plays alone.",
+            team="none",
         )
-    return best.to_numpy()
+    return best.to_numpy(), split
 
 
 def _usable(
-    game: np.ndarray, side: np.ndarray, player: np.ndarray, score: np.ndarray, ids: pd.Index
+    game: np.ndarray,
+    side: np.ndarray,
+    player: np.ndarray,
+    score: np.ndarray,
+    *,
+    ids: pd.Index,
+    split: np.ndarray,
 ) -> tuple[np.ndarray, list[str]]:
     """The rows that can be compared with an opponent's, and notes on the others."""
     twice = np.zeros(len(ids), dtype=bool)
     twice[game[pd.DataFrame({"game": game, "player": player}).duplicated()]] = True
-    blank = np.isnan(score) & ~twice[game]
+    sound = ~twice & ~split
+    blank = np.isnan(score) & sound[game]
     results = np.bincount(game[~blank], minlength=len(ids))
     sides = np.bincount(game[~blank & ~pd.Index(side).duplicated()], minlength=len(ids))
     reasons = [
         (np.flatnonzero(twice), "game", "in which one player has two seats"),
+        (np.flatnonzero(split & ~twice), "game", "whose teammates have different results"),
         (game[blank], "row", "with a blank result"),
-        (np.flatnonzero((results < 2) & ~twice), "game", "with fewer than two players' results"),
-        (np.flatnonzero((results > 1) & (sides < 2) & ~twice), "game", "of one cooperative team"),
+        (np.flatnonzero((results < 2) & sound), "game", "with fewer than two players' results"),
+        (np.flatnonzero((results > 1) & (sides < 2) & sound), "game", "of one cooperative team"),
     ]
     notes = [
         f"Set aside {count(len(found), noun)} {why} (game {some(ids[np.unique(found)])})."
         for found, noun, why in reasons
         if found.size
     ]
+    if split.mean() > 0.1:
+        notes.append(
+            SeriousNote(f"{CHECK}many teammates' results differ. Are they teams? See --team none.")
+        )
     if twice.mean() > 0.25:
         notes.append(
             SeriousNote(
@@ -104,7 +123,7 @@ def _usable(
                 "each play, not the title or the date. Add such a column, and name it with --game."
             )
         )
-    return np.flatnonzero(~blank & ~(twice | (sides < 2))[game]), notes
+    return np.flatnonzero(~blank & (sound & (sides > 1))[game]), notes
 
 
 def _order_of_play(ids: pd.Index, game: np.ndarray, time: np.ndarray | None) -> np.ndarray:

@@ -6,17 +6,21 @@ import sys
 import warnings
 from collections.abc import Sequence
 
+from skillbias import __version__
 from skillbias.cli import journals, questions, reading, report
+from skillbias.cli.abbreviations import spelt_out
 from skillbias.cli.output import tell
 from skillbias.errors import InputError, SkillBiasWarning
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = parser().parse_args(argv)
+    arguments = parser().parse_args(spelt_out(sys.argv[1:] if argv is None else argv))
     with warnings.catch_warnings():
         warnings.simplefilter("always", SkillBiasWarning)
         warnings.showwarning = lambda message, *_: tell(f"Note: {message}")
         try:
+            if "file" in arguments:
+                reading.find_files(arguments)
             arguments.run(arguments)
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -36,12 +40,14 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="skillbias", description="What a move is worth, once its players' skill is removed."
     )
+    top.add_argument("--version", action="version", version=f"skillbias {__version__}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
-    for command in [*questions.COMMANDS, report.COMMAND]:
+    for command in [reading.COMMAND, *questions.COMMANDS, report.COMMAND]:
         added = commands.add_parser(command.name, help=command.help, description=command.help)
-        added.set_defaults(run=command.run)
+        added.usage = f"skillbias {command.name} FILE [FILE ...] [options]"
+        added.set_defaults(run=command.run, command=command.name, own_options=command.own_options)
         added.add_argument(
-            "file", metavar="FILE", nargs="+", help="a spreadsheet, or a log of plays"
+            "file", metavar="FILE", nargs="*", help="a spreadsheet, or a log of plays"
         )
         for title, members in {"reading": reading.READING, **command.options}.items():
             group = added.add_argument_group(title)

@@ -19,11 +19,18 @@ class Option(NamedTuple):
 
     @property
     def takes_several(self) -> bool:
-        return "nargs" in self.settings
+        return self.settings.get("action") == "extend"
 
     @property
     def is_switch(self) -> bool:
         return self.settings.get("action") in ("store_true", "store_false")
+
+    def typed(self, arguments: Arguments) -> Any:
+        """What followed the flag, or None. For a switch, whether it was there."""
+        value = getattr(arguments, self.name)
+        if self.is_switch:
+            return value == (self.settings["action"] == "store_true")
+        return None if value == self.settings.get("default") else value
 
 
 class Command(NamedTuple):
@@ -33,6 +40,10 @@ class Command(NamedTuple):
     help: str
     run: Callable[[Arguments], None]
     options: dict[str, list[Option]]  # under their headings in --help
+
+    @property
+    def own_options(self) -> list[Option]:
+        return [option for group in self.options.values() for option in group]
 
 
 def pick(arguments: Arguments, chosen: list[Option]) -> dict[str, Any]:

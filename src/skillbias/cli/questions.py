@@ -9,7 +9,7 @@ from typing import Any
 import skillbias as sb
 from skillbias.cli import options, reading
 from skillbias.cli.options import FITTING, ONLY, OUTPUT, Arguments, Command, Option, pick
-from skillbias.cli.output import show, tell
+from skillbias.cli.output import show
 from skillbias.errors import InputError, warn
 from skillbias.support.writing import check_place, write_whole
 
@@ -58,7 +58,6 @@ def _answer(ask: Question, arguments: Arguments) -> None:
         raise InputError("--top takes a number of rows, or 0 for all.")
     games = reading.read(arguments)
     table = ask(games, arguments)
-    tell(f"Read {games.summary}.")
     against = getattr(arguments, "against", None)
     if arguments.sort:
         table = text.sorted_by(table, arguments.sort)

@@ -1,25 +1,139 @@
-"""The options that say how to read a file, which every command shares."""
+"""The options that say how to read a file, which every command shares, and `skillbias read`."""
+
+import shlex
+import warnings
+from pathlib import Path
+from typing import Any
 
 import skillbias as sb
-from skillbias.cli.options import SEVERAL, Arguments, option, pick
+from skillbias.cli.options import SEVERAL, Arguments, Command, option, pick
+from skillbias.cli.output import show, tell
+from skillbias.errors import InputError, SkillBiasWarning, warn
+from skillbias.support.commands import FOR_EACH_SEAT, Refusal, as_flags
+from skillbias.support.writing import check_place, write_whole
 
+DATE_ORDERS = ["day-first", "month-first", "year-first"]
+FIRST_GAMES = 3
 READING = [
-    option("moves", "COL", "what each player chose; leave out to see which could serve", **SEVERAL),
-    option("score", "COL", "the result, where higher wins"),
-    option("rank", "COL", "the result, where lower wins"),
-    option("won", "COL", "the result, as yes/no or win/loss/draw"),
-    option("game", "COL", "the game's id (game)"),
-    option("player", "COL", "the player's name (player)"),
-    option("team", "COL", "what teammates share (team); none if everyone plays alone"),
+    option("moves", "COL", "what each player chose, or deck=HomeDeck,AwayDeck", **SEVERAL),
+    option("player", "COL", "the player's name; with one row a game, each seat's", nargs="+"),
+    option("score", "COL", "the result, where higher wins", nargs="+"),
+    option("rank", "COL", "the result, where lower wins", nargs="+"),
+    option("won", "COL", "the result, as win/loss/draw, or the winner's name or seat", nargs="+"),
+    option("game", "COL", "the game's id"),
+    option("team", "COL", "what teammates share; none if everyone plays alone", nargs="+"),
+    option("winners", "COL", "who won, with one row a game", nargs="+"),
+    option("losers", "COL", "who lost to them", nargs="+"),
+    option("draw", "COL", "what marks the games that those two drew"),
+    option("opponent", "COL", "whom each row's player met; none if they are not named"),
+    option("names", "NAME", "each seat's player, where no column holds them", nargs="+"),
+    option("keep", "COL", "another column for each seat: elo=HomeElo,AwayElo", **SEVERAL),
     option("order", "COL", "when each game was played, so that skill may drift (date)"),
     option("where", "TEST", "keep games with such a row: map=Hill, 'date>=2024-12-16'", **SEVERAL),
     option("separator", "MARK", "what stands between several moves in a cell (|)"),
-    option("date_order", "", "where dates cannot tell", choices=["day-first", "month-first"]),
+    option("date_order", "", "where dates cannot tell", choices=DATE_ORDERS),
     option("title", "NAME", "a game to take from a log of plays, or all", action="append"),
     option("sheet", "NAME", "the sheet to take from a workbook"),
+    option("depth", "N", "how many moves make a chess opening (1)", type=int),
+    option("encoding", "NAME", "of a text file whose names look wrong, such as cp1250"),
+    option("header", "", "the columns are 1, 2, 3", "--no-header", action="store_false"),
     option("merge_spellings", "", "keep Bo and BO apart", "--no-merge", action="store_false"),
 ]
 
 
+def find_files(arguments: Arguments) -> None:
+    """In `--player Name games.csv`, the last word is no column but the file."""
+    for name in [] if arguments.file else FOR_EACH_SEAT:
+        first, *rest = getattr(arguments, name) or [None]
+        if files := [word for word in rest if Path(word).expanduser().exists()]:
+            setattr(arguments, name, [first, *(word for word in rest if word not in files)])
+            arguments.file += files
+    if not arguments.file:
+        raise InputError(f"Name a file that exists, first: skillbias {arguments.command} FILE ...")
+
+
 def read(arguments: Arguments) -> "sb.Games":
-    return sb.read_games(arguments.file, **pick(arguments, READING))
+    """The games, after saying how they were read and what was set aside."""
+    from skillbias.read.layout import read_as
+
+    games = _quietly(arguments)
+    tell(read_as(games))
+    warn(games.notes)
+    return games
+
+
+def _quietly(arguments: Arguments) -> "sb.Games":
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SkillBiasWarning)
+        try:
+            return sb.read_games(arguments.file, **pick(arguments, READING))
+        except Refusal as refusal:
+            if not refusal.options:
+                raise
+            own = {each.flag[2:]: each.typed(arguments) for each in arguments.own_options}
+            command = _command(arguments, as_flags(refusal.options | own))
+            raise InputError(f"{refusal.problem.rstrip()}\nTry: {command}") from None
+
+
+def _command(arguments: Arguments, flags: list[str]) -> str:
+    return shlex.join(["skillbias", arguments.command, *arguments.file, *flags])
+
+
+def _show(arguments: Arguments) -> None:
+    import numpy as np
+
+    from skillbias import text
+    from skillbias.read.layout import read_as
+
+    out = arguments.out and check_place(arguments.out, [".csv"])
+    if out and out.exists() and any(map(out.samefile, filter(Path.exists, _paths(arguments)))):
+        raise InputError(f"{out} is being read. Give --out another name, so that nothing is lost.")
+    games = _quietly(arguments)
+    first = _tidy(games.subset(np.arange(len(games)) < FIRST_GAMES))
+    first = first.loc[:, first.astype(str).ne("").any()]
+    parts = [
+        read_as(games),
+        f"To read it the same way: {_command(arguments, games.layout.flags())}",
+        f"The first games:\n{first.to_string(index=False, max_colwidth=40)}",
+        "\n".join(f"Note: {note}" for note in games.notes) or "Nothing was set aside.",
+    ]
+    if out:
+        write_whole(out, text.to_csv(_tidy(games)).encode())
+        parts.append(f"Saved {out}.")
+    show("\n\n".join(parts) + "\n", for_screen=True)
+
+
+def _paths(arguments: Arguments) -> list[Path]:
+    return [Path(file).expanduser() for file in arguments.file]
+
+
+def _tidy(games: "sb.Games") -> Any:
+    """A row for each player, under headers from which the same games are read with no flags."""
+    from skillbias.read.headers import CONTROL, ROLES, key
+
+    frame, moves = games.to_frame(), list(games.moves["group"].unique())
+    table = frame[["game", "player"]].assign(teammates=frame["team"] if games.has_teams else "")
+    if games.points != "score":
+        places = frame["score"].groupby(games.game).rank(method="dense", ascending=False)
+        table["rank"] = places.astype(int)
+    if games.points:
+        table["score"] = frame[games.points]
+    if games.ordered:
+        table["order of play"] = games.game + 1
+    for name in frame.columns.difference(["game", "player", "score", games.points or ""], False):
+        if name in moves:  # a | shows that a comma is part of a name
+            table[name] = frame[name].str.replace(r"^([^|]*[,;][^|]*)$", r"\1|", regex=True)
+        elif name in games.controls:
+            table[name + CONTROL] = frame[name]
+        else:
+            is_rival = ROLES.get(key(name)) in ("game", "rank", "won", "score") or name in table
+            table[f"{name} column" if is_rival else name] = frame[name]
+    return table
+
+
+COMMAND = Command(
+    "read",
+    "how is my file understood?",
+    _show,
+    {"output": [option("out", "FILE", "save the games as CSV, a row for each player")]},
+)

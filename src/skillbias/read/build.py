@@ -1,7 +1,8 @@
-"""Find the columns of a table, read their cells, and count what cannot be used."""
+"""`read_games`: source -> sheet -> layout -> rows -> games."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,252 +10,223 @@ import pyarrow as pa
 from scipy import sparse
 
 from skillbias.assembly import assemble
-from skillbias.errors import InputError, find, warn
+from skillbias.errors import InputError, warn
 from skillbias.games import Games
-from skillbias.read import layouts, rows, suspicions, teams
-from skillbias.read.cells import numbers, results, times
+from skillbias.read import scoring, suspicions
+from skillbias.read.cells import numbers, times
 from skillbias.read.cells.moves import NOT_IDS, read_moves
 from skillbias.read.cells.names import as_names, as_text
-from skillbias.read.cells.results import RESULTS
 from skillbias.read.formats.files import Source, open_source
-from skillbias.read.sheet import Request, Sheet
+from skillbias.read.guess import rivals, teams
+from skillbias.read.guess.columns import guess, results
+from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout, reshape
+from skillbias.read.rows import drop_repeats, identify, select
+from skillbias.read.sheet import Request, Sheet, bad_cell
 from skillbias.support import limits
-from skillbias.support.words import as_list, count, fold, some
+from skillbias.support.commands import FOR_EACH_SEAT, Refusal
+from skillbias.support.words import fold, some
 
-NAME_THEM = (
-    " Name the id of each play with --game, and the player with --player. A table needs either a "
-    "row for each player in each game, or a row for each game with columns such as player1, "
-    "player2, winner, move1 and move2."
-)
-OPENINGS = ("eco", "opening", "variation", "defen", "gambit")  # words in a header
+Names = Sequence[str] | str | None
+TIME = "time "
 
 
 def read_games(
     source: Source,
     *,
-    moves: Sequence[str] | str | None = None,
-    score: str | None = None,
-    rank: str | None = None,
-    won: str | None = None,
+    moves: Names | Mapping[str, Sequence[str]] = None,
+    score: Names = None,
+    rank: Names = None,
+    won: Names = None,
     game: str | None = None,
-    player: str | None = None,
+    player: Names = None,
     order: str | None = None,
-    where: Mapping[str, object] | Sequence[str] | str | None = None,
+    where: Names | Mapping[str, object] = None,
     separator: str | None = None,
     date_order: str | None = None,
-    title: Sequence[str] | str | None = None,
+    title: Names = None,
     sheet: str | None = None,
-    team: str | bool | None = None,
+    team: Names | bool = None,
     merge_spellings: bool = True,
+    opponent: str | None = None,
+    winners: Names = None,
+    losers: Names = None,
+    draw: str | None = None,
+    names: Names = None,
+    keep: Names | Mapping[str, Sequence[str]] = None,
+    header: bool = True,
+    encoding: str | None = None,
+    depth: int | None = None,
 ) -> Games:
-    """Read games from files or a DataFrame. docs/input.md describes the formats and layouts.
+    """Read games from files or a DataFrame. What is not given is guessed: see docs/input.md.
 
     Parameters
     ----------
     source : DataFrame, path or list of paths
         A table, a PGN file, a log of plays, or a folder of them.
-    moves : str or list of str, optional
-        The columns that say what each player chose.
-    score, rank, won : str, optional
-        The one column that says who won, unless it has one of these names.
-    game, player : str, optional
-        The columns of game ids and players' names, unless they have these names.
+    moves, keep : str, list or dict, optional
+        The columns that say what each player chose, and others to keep for each seat. With one row
+        a game: {"deck": ["HomeDeck", "AwayDeck"]}.
+    score, rank, won : str or list, optional
+        The one result: a column, or with one row a game a column for each seat.
+    game, player, opponent : str, optional
+        The columns of ids and names. With one row a game, `player` lists a column for each seat.
+        `opponent="none"` reads a log that does not name them.
+    winners, losers, draw : str or list, optional
+        The columns that hold those who won and lost, and one that marks a draw.
+    names : str or list, optional
+        Each seat's player, or a log's owner, where no column holds them.
+    team : str, list or False, optional
+        What teammates share. "none" or False means that everyone plays alone.
     order : str, optional
         The column that puts games in time, so that skill may drift. By default, `date`.
-    where : str, list of str or dict, optional
-        Keep only the games in which some row meets each condition: "date>=2024-12-16",
-        "cards=Oil" or {"map": "Europe"}.
-    separator : str, optional
-        What stands between several moves in a cell. By default `|`, or what is plain.
-    date_order : {"day-first", "month-first"}, optional
-        How to read 01/02/2024, where the dates cannot tell.
-    title : str or list of str, optional
-        The games to take from a BG Stats or BoardGameGeek file, or "all".
-    sheet : str, optional
-        The sheet to take from a workbook.
-    team : str or False, optional
-        The column that teammates share. By default `team`, or another that plainly splits games
-        into sides. "none" or False means that everyone plays alone.
-    merge_spellings : bool
-        Whether names that differ only in case, spacing or a final full stop are one name.
+    where : str, list or dict, optional
+        Keep the games in which some row meets each condition: "elo>=2000" or {"map": "Europe"}.
+    separator, date_order, encoding : str, optional
+        What stands between moves in a cell; "day-first", "month-first" or "year-first"; "cp1250".
+    title, sheet : str, optional
+        The titles to take from a log of plays (a list, or "all"), or the sheet of a workbook.
+    depth : int, optional
+        How many moves make a chess opening. By default, 1.
+    header, merge_spellings : bool
+        Whether the table has a header, and whether `Bo` and `BO` are one name.
 
     Returns
     -------
     Games
-        Anything set aside or merged is raised as a warning, and kept in its `notes`.
+        Its `layout` says how it was read. What was set aside is warned of, and kept in `notes`.
 
     Examples
     --------
-    >>> table = pd.DataFrame(
-    ...     [[1, "Ann", "Owls", 31], [1, "Bo", "Foxes", 24], [1, "Cy", "Owls", 17]],
-    ...     columns=["game", "player", "faction", "score"],
-    ... )
-    >>> sb.read_games(table, moves="faction")
-    Games(1 game, 3 players, 2 moves)
+    >>> table = pd.DataFrame({"Home": ["Ann", "Bo"], "Away": ["Bo", "Cy"], "HG": 2, "AG": [0, 3]})
+    >>> sb.read_games(table, player=["Home", "Away"], score=["HG", "AG"]).layout.describe()
+    'one row a game; players in Home and Away; higher HG or AG wins'
     """
-    moves = as_list(moves)
-    asked = {k: v for k, v in {"score": score, "rank": rank, "won": won}.items() if v is not None}
-    if len(asked) > 1:
-        raise InputError(f"Give only one of score, rank and won, not {' and '.join(asked)}.")
-    if separator == "":
-        raise InputError("The separator cannot be empty.")
-    wanted = [*asked.values(), *moves]
-    named = [game or "game", player or "player", order or "date", *wanted]
-    headers = {*map(fold, named), *RESULTS, *layouts.HEADERS}
-    table = open_source(source, Request(headers, sheet, as_list(title), bool(moves)))
-
-    if not table.has(player or "player") and (seats := layouts.recognise(table.frame, wanted)):
-        outcome = table.has(next(iter(asked.values()), ""))
-        moves = [seats.stem(name)[0] for name in moves]
-        if outcome and seats.stem(outcome)[1] is None:
-            asked = {}
-        ids = find(game, table.frame) if game else table.has("game")
-        game = layouts.lengthen(table, seats, ids, outcome)
-        if fold(player) in layouts.NAMES and not table.has(str(player)):
-            player = None  # it has become the `player` column
-    game = find(game or "game", table.frame, remedy="" if game else NAME_THEM)
-    player = find(player or "player", table.frame, remedy="" if player else NAME_THEM)
-    kind, result = _result_column(table, asked)
-    moves = list(dict.fromkeys(find(name, table.frame) for name in moves))
-    order = table.has("date") if order is None else find(order, table.frame)
-    if clash := {game, player, result} & set(moves):
-        raise InputError(f"{some(clash)} holds the games' ids, players or results, not moves.")
-    table.require_computed([game, player, result, order or game, *moves])
-
-    table.notes += suspicions.rounded_versions(table.frame)
-    rows.identify(table, game, player, order, merge_spellings)
-    rows.select(table, game, where, date_order)
-    rows.drop_repeats(table, game, player)
-    scores = _scores(table, game, player, kind, result, team if isinstance(team, str) else "team")
-    frame, notes = table.frame, table.notes
-    others = frame.columns.difference([game, player, result], sort=False)
-    team = teams.choose(team, frame[others], moves, frame[game], scores, notes)
-    controls = _shared_moves(table, game, moves)
-    notes += suspicions.typos(frame[player].value_counts(), "player")
-    notes += suspicions.partners(frame[player])
-    names, made = _moves(table, game, scores, moves, separator, merge_spellings)
-    time = None if order is None else times.times(frame[order], date_order, are_ids=order == game)
-    if time is not None and np.isnan(time).all():
-        notes.append(f"The column {order!r} is empty, so the order of play is unknown.")
-        time = None
-
-    kept = pd.DataFrame({"game": frame[game], "player": frame[player], "score": scores})
-    sides = None if team is None else teams.labels(frame[team])
-    if team is not None:  # under this name, `to_frame` reads back with its teams
-        kept["team"] = as_names(frame[team], "team", [])
-    for name in others:
-        if fold(name) != "team" if name == team else name not in moves:
-            is_date = date_order or name == order
-            column = times.as_iso(frame[name], date_order) if is_date else frame[name]
-            kept[f"{name} column" if fold(name) in kept else name] = _other(
-                column, notes, merge_spellings
-            )
-    del table, frame  # the cells take more memory than all that is made from them
-    pa.default_memory_pool().release_unused()
-    games = assemble(kept, names, made, time=time, notes=tuple(notes), team=sides)
-    points = "score" if kind == "score" and not scores.dropna().isin([0, 0.5, 1]).all() else None
-    for name in games.rows.select_dtypes("number"):
-        points = name if fold(name) == "score column" and kind != "score" else points
-    games = replace(games, controls=controls, points=points)
+    given = {name: value for name, value in locals().items() if name != "source"}
+    request = _request(given)
+    asked = {k: getattr(request, k) for k in given if getattr(request, k) != getattr(Request, k)}
+    try:
+        games = _games(*_rows(open_source(source, request), request, asked), request)
+    except Refusal as refusal:
+        refusal.options = refusal.options and {k: given[k] for k in asked} | refusal.options
+        raise
     warn(games.notes)
     return games
 
 
-def _result_column(table: Sheet, asked: dict[str, str]) -> tuple[str, str]:
-    """Its kind (score, rank or won) and its name."""
-    if not asked and table.result:
-        asked = {table.result: table.result}
-    asked = asked or {kind: kind for kind in RESULTS if table.has(kind)}
-    if len(asked) != 1:
-        found = (
-            f"Several columns could say who won: {some(asked)}"
-            if asked
-            else "No column says who won"
-        )
-        raise InputError(
-            f"{found}. Name one with --score (higher wins), --rank (lower wins) or --won. "
-            f"The columns are: {some(table.frame, 40)}."
-        )
-    [(kind, name)] = asked.items()
-    return kind, find(name, table.frame)
+def _request(given: dict[str, Any]) -> Request:
+    if given["separator"] == "":
+        raise InputError("The separator cannot be empty.")
+    given = given | {
+        "team": {False: "none", True: None}.get(t, t) if isinstance(t := given["team"], bool) else t
+    }
+    if isinstance(where := given["where"], Mapping):
+        given["where"] = [f"{k}={as_text(pd.Series([v])).iloc[0]}" for k, v in where.items()]
+    dicts = [given[role] for role in ("moves", "keep") if isinstance(given[role], Mapping)]
+    groups = {name: _listed(each) for group in dicts for name, each in group.items()}
+    for role in (*FOR_EACH_SEAT, "moves", "keep", "title", "where"):
+        given[role] = _listed(given[role]) or ()
+    roles = (*FOR_EACH_SEAT, "moves", "game", "order", "opponent")
+    typed = [name for role in roles for text in _listed(given[role]) for name in text.split(",")]
+    return Request(headers=typed, groups=groups, **given)
 
 
-def _scores(table: Sheet, game: str, player: str, kind: str, name: str, team: str) -> pd.Series:
-    """Each row's score, higher being better. Games that nobody won leave the table."""
-    frame, notes = table.frame, table.notes
-    if kind == "won":
-        scores = results.wins(frame[name], frame[player], frame.get(table.has(team)))
-        decided = frame[game].isin(frame[game][scores > 0])
-        if not decided.any():
-            raise InputError(f"The column {name!r} marks no winner in any game. Write 1 or yes.")
-        if not decided.all():
-            ids = frame[game][~decided].unique()
-            notes.append(f"Set aside {count(len(ids), 'game')} with no winner (game {some(ids)}).")
-            table.frame = frame[decided]
-        return scores[decided]
-    if kind == "rank":
-        scores = results.ranks(frame[name])
-    else:
-        scores = results.scores(frame[name], frame[game], notes)
-        notes += suspicions.upside_down(frame, game, name, scores)
-    if (
-        scores.nunique() == 1
-        and len(scores) > 2 * frame[game].value_counts().max()
-        and not table.result
+def _listed(names: Any) -> list[str]:
+    names = [] if names is None else [names] if isinstance(names, str | int) else names
+    return ["" if name is None else str(name) for name in names]
+
+
+def _rows(sheet: Sheet, request: Request, asked: dict[str, Any]) -> tuple[Sheet, Layout]:
+    """The rows that count, each with its game, player, score and time, and how they were read."""
+    layout = replace(guess(sheet, request), asked=asked)
+    found = results(sheet, layout)
+    rows = reshape(sheet, layout).noting(*suspicions.rounded_versions(sheet.frame))
+    del sheet
+    _require_computed(
+        rows, [layout.game, layout.player, layout.result, layout.order, *layout.moves]
+    )
+    rows = drop_repeats(select(identify(rows, layout, request.merge_spellings), request))
+    marked = [layout.result, rows.has("status"), *(name for _, name in found)]
+    rows = scoring.played(rows, [name for name in dict.fromkeys(marked) if name])
+    layout, notes = rivals.settle(rows, layout, found)
+    rows = scoring.scored(rows.noting(*notes), layout)
+    if layout.order:
+        rows = scoring.sparing(rows, lambda rows: _timed(rows, layout, request.date_order))
+    return teams.shared_moves(*teams.with_teams(rows, layout))
+
+
+def _require_computed(rows: Sheet, names: list[str | None]) -> None:
+    """A name typed as =1+1 may stay, but not a formula that refers to other cells."""
+    for name in filter(None, names) if rows.has_formulas else []:
+        formulas = rows.frame[name].astype(str).str.match(r"=(?:$|.*[A-Z]\$?\d|.*\()")
+        if formulas.any():
+            problem = "is a formula that was never computed. Open it in a spreadsheet, and save it."
+            raise bad_cell(rows.frame[name], formulas, problem)
+
+
+def _timed(rows: Sheet, layout: Layout, date_order: str | None) -> Sheet:
+    time = times.times(rows.frame[layout.order], date_order, are_ids=layout.order == layout.game)
+    if np.isnan(time).all():
+        return rows.noting(
+            f"The column {layout.order!r} is empty, so the order of play is unknown."
+        )
+    return rows.noting(frame=rows.frame.assign(**{TIME: time}))
+
+
+def _games(rows: Sheet, layout: Layout, request: Request) -> Games:
+    frame, merge = rows.frame, request.merge_spellings
+    notes = [*rows.notes, *suspicions.typos(frame[PLAYER].value_counts(), "player")]
+    notes += suspicions.partners(frame[PLAYER])
+    moves, made = _moves(rows, layout, request, notes)
+    kept = pd.DataFrame({"game": frame[GAME], "player": frame[PLAYER], "score": frame[SCORE]})
+    if teams.TEAM in frame:  # under this name, `to_frame` reads back with its teams
+        kept["team"] = as_names(frame[teams.TEAM], "team", [])
+    sides = teams.labels(frame[teams.TEAM]) if teams.TEAM in frame else None
+    time = frame[TIME].to_numpy() if TIME in frame else None
+    unlisted = {layout.game, layout.player, layout.result, layout.draw, *layout.moves}
+    unlisted = (
+        unlisted | {layout.team}
+        if fold(layout.team) == "team"
+        else unlisted - ({layout.team} & {*layout.moves})
+    )
+    points = "score" if layout.points == layout.result else None
+    for name in frame.columns.difference(
+        [*unlisted - {None}, GAME, PLAYER, SIDE, SCORE, TIME, teams.TEAM], sort=False
     ):
-        raise InputError(
-            f"Every game is a tie: all results in {name!r} are the same. If they are formulas, "
-            "were they ever computed? Open the file in a spreadsheet, recalculate and save it."
-        )
-    return scores
-
-
-def _shared_moves(table: Sheet, game: str, moves: list[str]) -> tuple[str, ...]:
-    """A column that a game's players all share favours nobody, but a chess opening is White's or
-    Black's gain. Leave it to White, and return the control that this needs."""
-    frame, colour = table.frame, table.has("colour") or table.has("color")
-    controls = tuple(name for name in table.controls if name not in moves)
-    for name in moves:
-        if not suspicions.is_shared(frame[name], frame[game]):
-            continue
-        colours = as_text(frame[colour or game]).str.lower()
-        if colour and set(colours) == {"white", "black"} and any(w in fold(name) for w in OPENINGS):
-            frame[name], controls = as_text(frame[name]).where(colours == "white", ""), (colour,)
-            table.notes.append(
-                f"Both players share {name!r}, so it is valued for White, allowing for colour."
-            )
+        column, new = frame[name], f"{name} column" if fold(name) in kept else name
+        if name == layout.points:
+            kept[points := new] = numbers.points(column)
         else:
-            table.notes.append(
-                f"All of a game's players share {name!r}, so it favours none of them. "
-                f"To see how other moves fare under each of its values, add --by {name!r}."
+            is_date = request.date_order or name == layout.order
+            kept[new] = _other(
+                times.as_iso(column, request.date_order) if is_date else column, notes, merge
             )
-    return controls
+    if points and kept[points].dropna().isin([0, 0.5, 1]).all():
+        points = None
+    del rows, frame  # the cells take more memory than all that is made from them
+    pa.default_memory_pool().release_unused()
+    games = assemble(kept, moves, made, time=time, notes=tuple(notes), team=sides)
+    return replace(games, controls=layout.controls, points=points, layout=layout)
 
 
 def _moves(
-    table: Sheet,
-    game: str,
-    scores: pd.Series,
-    columns: list[str],
-    separator: str | None,
-    merge: bool,
+    rows: Sheet, layout: Layout, request: Request, notes: list[str]
 ) -> tuple[pd.DataFrame, sparse.sparray]:
     """Each move's group and name, and rows x moves."""
-    frame, notes = table.frame, table.notes
+    frame, separator = rows.frame, request.separator or rows.separator
     names, blocks = [], [sparse.csr_array((len(frame), 0), dtype=np.int8)]
-    for column in columns:
-        found, block = read_moves(frame[column], separator or table.separator, notes, merge)
+    for column in layout.moves:
+        found, block = read_moves(frame[column], separator, notes, request.merge_spellings)
         names += [(column, move) for move in found]
         blocks.append(block)
         limits.check("different moves", len(names), NOT_IDS)
         limits.check("moves made", sum(block.nnz for block in blocks))
-        notes += suspicions.only_winners(frame, game, column, scores)
+        notes += suspicions.only_winners(frame[column], frame[GAME], frame[SCORE])
         if len(frame) <= suspicions.SAMPLE:  # larger files are not typed by hand
             notes += suspicions.typos(pd.Series(block.sum(axis=0), found), "move")
         notes += suspicions.counts(found)
-    if columns and not names:
+    if layout.moves and not names:
         raise InputError(
-            f"The column {some(columns)} is empty: no move was recorded. "
+            f"The column {some(layout.moves)} is empty: no move was recorded. "
             "Leave out --moves to see which columns could serve."
         )
     return pd.DataFrame(names, columns=["group", "move"]), sparse.hstack(blocks)
@@ -268,5 +240,6 @@ def _other(column: pd.Series, notes: list[str], merge: bool) -> pd.Series:
     needs_text = numbers.is_version(column) and as_text(column).str.contains(r"\.\d+0$").any()
     if not needs_text and (quantities := numbers.quantities(column, notes)) is not None:
         return quantities
-    # Too many different values to be a control: not worth comparing their spellings.
-    return column if column.nunique() > 100_000 else as_names(column, "value", [], merge)
+    if column.nunique() > 100_000:  # too many to be a control: not worth comparing their spellings
+        return column
+    return as_names(column, f"value in {column.name!r}", notes, merge)

@@ -7,6 +7,7 @@ from operator import eq, ge, gt, le, lt
 import pandas as pd
 
 from skillbias.errors import InputError, find
+from skillbias.games import Games
 from skillbias.read.cells import moves, numbers, times
 from skillbias.read.cells.names import distinct
 from skillbias.support.words import fold
@@ -40,7 +41,7 @@ def holds(column: pd.Series, operator: str, value: str, date_order: str | None =
     with contextlib.suppress(InputError):  # where commas are in doubt, names stay whole
         mark = moves.separator_in(cells, [])
     found = text.map(lambda cell: wanted in map(fold, [cell, *cell.split(mark)]))
-    if found.any():
+    if found.any() and not re.fullmatch(r"\d{4}-\d\d-\d\d", value):
         return found.astype("boolean").mask(text == "").take(codes).set_axis(column.index)
     with contextlib.suppress(InputError):
         return _compare(cells, operator, value, date_order)
@@ -49,12 +50,25 @@ def holds(column: pd.Series, operator: str, value: str, date_order: str | None =
     return (cells == nearest).astype("boolean")
 
 
+def dates_of(games: Games) -> pd.Series:
+    """For each row of the games, its date as written, or NaT."""
+    order = games.layout.order if games.layout else None
+    for name in [order, *(n for n in games.rows if fold(n) in ("date", "year"))]:
+        # Ids and rounds are numbers too, so a number is a date only under such a header.
+        is_named = re.search("date|time|day|year", fold(name))
+        if name in games.rows and (is_named or numbers.quantities(games.rows[name], []) is None):
+            return times.dates(games.rows[name], None)
+    raise InputError("The games have no dates. Add a `date` column, or name theirs with --order.")
+
+
 def _compare(cells: pd.Series, operator: str, value: str, date_order: str | None) -> pd.Series:
     if numbers.is_version(cells) and "." in value:  # 14.9 comes before 14.10
         versions = cells.astype("category").map(_padded).astype(str)
         return COMPARISONS[operator](versions, _padded(value)).astype("boolean").mask(cells == "")
     left, right = numbers.quantities(cells, []), numbers.quantities(pd.Series([value]), [])
-    if left is None:
+    # Dates may be kept as numbers, such as 20240305, and a year is then no quantity.
+    is_year = re.fullmatch(r"\d{4}", value) and re.search("date|timestamp", fold(cells.name))
+    if left is None or re.match(r"\d{4}-\d", value) or (is_year and left.min() > 9999):
         period = next(unit for form, unit in PERIODS.items() if re.fullmatch(form, value))
         left = times.dates(cells, date_order).dt.to_period(period)
         try:

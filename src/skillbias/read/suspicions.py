@@ -1,43 +1,22 @@
 """Signs that a file was read as it is written, but not as its owner meant."""
 
-import contextlib
 import difflib
 import re
 from collections import Counter
 
-import numpy as np
 import pandas as pd
 
-from skillbias.errors import CHECK, InputError, SeriousNote
-from skillbias.read.cells import results
+from skillbias.errors import CHECK, SeriousNote
 from skillbias.read.cells.names import as_text
 from skillbias.support.words import fold, some
 
-PLACES = {"rank", "ranking", "place", "placing", "placement", "position", "finish"}
 SAMPLE = 5_000  # rows; these mistakes are a whole file's, so its start shows them
 
 
-def upside_down(frame: pd.DataFrame, game: str, name: str, scores: pd.Series) -> list[str]:
-    """A score that is named like a rank, or that the file's own winners contradict."""
-    suspect = bool(PLACES & set(fold(name).replace("_", " ").split()))
-    frame = frame.head(SAMPLE)
-    lead = _lead(scores.head(SAMPLE), frame[game])
-    for column in frame.columns.drop(name):
-        if fold(column) in ("won", "rank"):
-            read = results.wins if fold(column) == "won" else results.ranks
-            with contextlib.suppress(InputError):
-                suspect |= bool((lead * _lead(read(frame[column]), frame[game])).mean() < -0.3)
-    if not suspect:
-        return []
-    advice = "If the lowest number wins, pass it as --rank (with make, RANK=)."
-    return [SeriousNote(f"{CHECK}the column {name!r} looks upside down as a score. {advice}")]
-
-
-def only_winners(frame: pd.DataFrame, game: str, name: str, scores: pd.Series) -> list[str]:
+def only_winners(column: pd.Series, game: pd.Series, scores: pd.Series) -> list[str]:
     """A choice that was noted only for whoever won would look unbeatable."""
-    frame, scores = frame.head(SAMPLE), scores.head(SAMPLE)
-    cells = as_text(frame[name])
-    won = (scores == scores.groupby(frame[game].to_numpy()).transform("max")).to_numpy()
+    name, cells, scores = column.name, as_text(column.head(SAMPLE)), scores.head(SAMPLE)
+    won = (scores == scores.groupby(game.head(SAMPLE).to_numpy()).transform("max")).to_numpy()
     noted = (cells != "").to_numpy()
     if noted.sum() < 10 or cells.nunique() < 3 or noted.all() or won[noted].mean() < 0.95:
         return []
@@ -102,24 +81,9 @@ def typos(uses: pd.Series, kind: str) -> list[str]:
     ]
 
 
-def is_shared(column: pd.Series, game: pd.Series) -> bool:
-    """Whether the column has values, and never differs between the players of a game."""
-    for rows in SAMPLE, len(column):  # the start alone clears most columns
-        cells, games = as_text(column.head(rows)), game.head(rows).array
-        if cells.groupby(games, observed=True).nunique().max() > 1:
-            return False
-    return cells.nunique() > 1 and game.duplicated().any()
-
-
 def _is_slip(name: str, other: str) -> bool:
     """Long names may be alike through the words that they share: Fire/Law/Peace, Fire/Law/Past."""
     first, second = (re.findall(r"\w+", fold(text)) for text in (name, other))
     own = "".join(word for word in first if word not in second)
     theirs = "".join(word for word in second if word not in first)
     return difflib.SequenceMatcher(None, own, theirs).ratio() >= 0.65
-
-
-def _lead(scores: pd.Series, game: pd.Series) -> np.ndarray:
-    """+1 for a row above its game's mean, and -1 for one below."""
-    lead = scores - scores.groupby(game.to_numpy()).transform("mean")
-    return np.sign(lead.fillna(0).to_numpy())

@@ -7,6 +7,7 @@ from skillbias.support.words import fold, some
 
 UNKNOWN = {"-", "–", "—", "?", "??", "???", "n/a", "#n/a"}  # which are nobody's name
 BLANK = UNKNOWN | {"", "na", "nan", "null", "none"}  # where a number or a date is expected
+ANONYMOUS = "Anonymous"
 TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "average", "avg", "mean"}
 
 
@@ -25,6 +26,12 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
 def as_text(column: pd.Series) -> pd.Series:
     codes, text = distinct(column)
     return text.take(codes).set_axis(column.index).rename(column.name)
+
+
+def folded(column: pd.Series) -> pd.Series:
+    """The cells in the form in which they are compared."""
+    codes, text = distinct(column)
+    return text.map(fold).astype(str).take(codes).set_axis(column.index).rename(column.name)
 
 
 def is_among(column: pd.Series, words: set[str]) -> pd.Series:

@@ -58,7 +58,10 @@ def total(cell: str) -> float | None:
     return round(sum(map(float, re.findall(rf"[+-]?{TERM}", cell.replace(" ", "")))), 12)
 
 
-def total_or_nan(cell: str) -> float:
-    """One score, for logs in which the marked winner can stand in for a bad one."""
-    number = total(fold(cell).replace(",", "."))
-    return np.nan if number is None else number
+def points(column: pd.Series) -> pd.Series:
+    """Scores that do not decide a game, so that one which cannot be read is merely missing."""
+    if pd.api.types.is_numeric_dtype(column):
+        return column
+    codes, text = distinct(column)
+    totals = standard(text, column.name, []).map(fold).map(total).astype(float)
+    return totals.where(np.isfinite(totals)).take(codes).set_axis(column.index)

@@ -1,22 +1,21 @@
 """Scores, ranks and wins as people type them, turned into a score: higher is better."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from skillbias.read.cells.names import BLANK, as_text, distinct
+from skillbias.read.cells.names import BLANK, distinct, folded
 from skillbias.read.cells.numbers import standard, total
 from skillbias.read.sheet import bad_cell
 from skillbias.support.words import fold
 
-RESULTS = ("score", "rank", "won")
 YES = {"1", "1.0", "true", "t", "yes", "y", "x", "✓", "✔", "wahr", "vrai", "ja", "oui"}
 NO = {"0", "0.0", "false", "f", "no", "n", "falsch", "faux", "nein", "non"}
 WINS = {
     **dict.fromkeys([*YES, "w", "win", "won", "winner", "victory"], 1.0),
-    **dict.fromkeys([*NO, "l", "loss", "lose", "lost", "loser", "defeat"], 0.0),
+    **dict.fromkeys([*NO, "l", "loss", "lose", "lost", "loser", "defeat", "eliminated"], 0.0),
     **dict.fromkeys(["d", "draw", "drawn", "tie", "tied", "0.5", "0,5", "½", "1/2"], 0.5),
 }
 SCORELINE = r"(\d+) ?[-–:] ?(\d+)"
@@ -53,16 +52,19 @@ def ranks(column: pd.Series) -> pd.Series:
     return -_parse(column, *distinct(column), _rank, remedy)
 
 
-def wins(column: pd.Series, *names: pd.Series | None) -> pd.Series:
+def are_marks(column: pd.Series) -> bool:
+    """Whether nearly every cell says win, loss or draw."""
+    words = folded(column)
+    return words.isin(WINS).any() and words.isin({*WINS, *BLANK}).mean() > 0.9
+
+
+def wins(column: pd.Series, game: pd.Series, names: list[pd.Series]) -> pd.Series:
     """1, 1/2 or 0. The column may also repeat the winner, as one of `names` has it, on each row."""
     codes, text = distinct(column)
     words = text.map(fold)
     winners = words[~words.isin({*WINS, *BLANK})]
-    for own in names if not winners.str.isdigit().all() else ():
-        if own is not None and winners.isin(folded := as_text(own).map(fold)).all():
-            drawn = (words.map(WINS) == 0.5).to_numpy()[codes]
-            is_winner = (words.to_numpy()[codes] == folded) & (folded != "")
-            return pd.Series(np.where(is_winner, 1, 0.5 * drawn), column.index)
+    if len(winners) and any(winners.isin(folded(own)).mean() > 0.5 for own in names):
+        return outcomes(column, game, names)
     meanings = WINS | {"t": 0.5} if {"w", "l"} & set(words) else WINS
     remedy = "is not a win, a loss or a draw. Write 1/0, yes/no or W/L/D; for points use --score."
     result = _parse(column, codes, text, meanings.get, remedy)
@@ -70,35 +72,55 @@ def wins(column: pd.Series, *names: pd.Series | None) -> pd.Series:
     return result if (result == 0).any() else result.fillna(0)
 
 
-def outcomes(column: pd.Series, players: dict[str, pd.Series]) -> np.ndarray:
-    """Games x seats. An outcome names the winners or the winner's seat, or is a scoreline."""
-    won = np.zeros((len(column), len(players)))
-    unknown = np.zeros(len(column), dtype=bool)
-    words = column.map(fold)
-    # Where players are numbers too, "2" is a player only if the whole column reads that way.
-    prefixes = "", "p", "player", "player_", "team", "team_"
-    seat_of = {prefix + seat: n for n, seat in enumerate(players) for prefix in prefixes}
-    by_seat = words[~words.isin(BLANK | DRAWS | {"0"})].isin(seat_of).all()
-    for row, (word, *names) in enumerate(zip(words, *players.values(), strict=True)):
-        bare = word.replace(" ", "").replace("–", "-")
-        several = [part.strip() for part in re.split(r"[|;,&]| and ", word)]
-        if word and word in names and not by_seat:
-            won[row, names.index(word)] = 1
-        elif bare in seat_of:
-            won[row, seat_of[bare]] = 1
-        elif bare in DRAWS or WINS.get(bare) == 0.5:
-            won[row] = 0.5
-        elif len(players) == 2 and (line := re.fullmatch(SCORELINE, bare)):
-            first = (1 + np.sign(float(line[1]) - float(line[2]))) / 2
-            won[row] = first, 1 - first
-        elif all(part and part in names for part in several):
-            won[row] = [name in several for name in names]
-        else:
-            unknown[row] = word not in BLANK | {"*"}
-    if unknown.any():
+def outcomes(
+    column: pd.Series,
+    game: pd.Series,
+    names: list[pd.Series],
+    *,
+    side: pd.Series | int = 0,
+    labels: Sequence[str] = (),
+) -> pd.Series:
+    """An outcome names the winners or their side, or says how the first of two sides fared."""
+    codes, text = distinct(column)
+    words = text.map(fold).astype(str)
+    bare = words.str.replace("[ _]", "", regex=True).str.replace("–", "-")
+    known = bare[~words.isin(BLANK | DRAWS | {"*"})]
+    winner = bare.str.replace(r"^(?:player|team|p)(?=.$)", "", regex=True).map(_sides(labels))
+    # Beside a 2, a 0 is no loss. And a `winner` of 0 or 1 may count the seats from 0.
+    has_marks = len(labels) == 2 and "2" not in set(known) and fold(column.name) != "winner"
+    first = bare.map(lambda cell: _first(cell, len(labels) == 2, has_marks)).to_numpy(float)[codes]
+    won = np.where(np.asarray(side) == 0, first, 1 - first)
+    won = np.where(winner.notna().to_numpy()[codes], winner.to_numpy()[codes] == side, won)
+    # Where players are numbers too, "2" is a player only if not every cell is a seat.
+    for own in map(folded, names) if winner[known.index[known != "0"]].isna().any() else ():
+        everyone = set(own.unique())
+        parts = [{w} if w in everyone else {*re.split(r" ?[|;,&] ?| and ", w)} for w in words]
+        pairs = zip(own.tolist(), codes.tolist(), strict=True)
+        is_named = pd.Series([name != "" and name in parts[code] for name, code in pairs])
+        found = is_named.groupby(game.array, observed=True).transform("sum")
+        won = np.where(found >= np.array([*map(len, parts)])[codes], is_named, won)
+    wrong = np.isnan(won) & np.isin(codes, known.index)
+    if wrong.any():
         problem = "is none of that game's players. Write the winner's name or seat, 2-1 or draw."
-        raise bad_cell(column, pd.Series(unknown), problem)
-    return won
+        raise bad_cell(column, pd.Series(wrong), problem)
+    return pd.Series(np.nan_to_num(won), column.index)
+
+
+def _sides(labels: Sequence[str]) -> dict[str, int]:
+    """How an outcome may spell each side: its label, its number, or H and A for home and away."""
+    spellings = {fold(label).replace(" ", ""): n for n, label in enumerate(labels)}
+    numbers = {} if "".join(labels).isdigit() else {str(n + 1): n for n in range(len(labels))}
+    initials = {word[0]: spellings[word] for word in ("home", "away") if word in spellings}
+    return numbers | initials | spellings
+
+
+def _first(cell: str, is_duel: bool, has_marks: bool) -> float:
+    """The first side's result, if the cell gives one."""
+    if cell in DRAWS or WINS.get(cell) == 0.5:
+        return 0.5
+    if is_duel and (line := re.fullmatch(SCORELINE, cell)):
+        return (1 + np.sign(float(line[1]) - float(line[2]))) / 2
+    return WINS.get(cell, np.nan) if has_marks and cell != "x" else np.nan
 
 
 def _finite(column: pd.Series) -> pd.Series:

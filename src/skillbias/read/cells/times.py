@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,14 @@ import pandas as pd
 from skillbias.errors import InputError, find
 from skillbias.read.cells.names import BLANK, as_text, distinct
 from skillbias.read.sheet import bad_cell
+from skillbias.support.commands import Refusal
 from skillbias.support.words import fold
 
 SHORT_DATE = r"^(\d{1,2})[./-] ?(\d{1,2})[./-] ?(\d{4}|\d{2})\b"
-ORDERS = {"day-first": r"\3-\2-\1", "month-first": r"\3-\1-\2"}
+ORDERS = {"day-first": r"\3-\2-\1", "month-first": r"\3-\1-\2", "year-first": r"\1-\2-\3"}
+ZONE = r"(:\d\d(?:\.\d+)?(?: ?[AP]M)?) ?(?:Z|[+-]\d\d(?::?\d\d)?|[A-Z]{3,4})$"
+# Dates kept as numbers: their range, and their unit and origin.
+COUNTED = [(2e4, 8e4, "D", "1899-12-30"), (1e8, 5e9, "s", "unix"), (1e11, 5e12, "ms", "unix")]
 
 
 def times(column: pd.Series, date_order: str | None, are_ids: bool) -> np.ndarray:
@@ -25,19 +30,15 @@ def times(column: pd.Series, date_order: str | None, are_ids: bool) -> np.ndarra
         return numbers.to_numpy(dtype=float)[codes]
     if are_ids and not any(_dates(text, order).count() for order in ORDERS.values()):
         return np.zeros(len(column))  # equal times fall back on the ids, which may be any text
-    readings = _readings(column, date_order)
-    places = [reading.rank(method="dense") for reading in readings]
-    if not places[0].equals(places[-1]):
-        raise _either_way(column, readings)
-    return places[0].to_numpy()
+    readings = _readings(column, codes, text, date_order)
+    return _agreed(column, readings, lambda dates: dates.rank(method="dense")).to_numpy()
 
 
 def dates(column: pd.Series, date_order: str | None) -> pd.Series:
-    """The dates themselves, for which it is not enough that their order is plain."""
-    readings = _readings(column, date_order)
-    if not readings[0].equals(readings[-1]):
-        raise _either_way(column, readings)
-    return readings[0]
+    """The dates as they are written, in any zone. It is not enough that their order is plain."""
+    codes, text = _known(column)
+    text = text.str.replace(ZONE, r"\1", regex=True)
+    return _agreed(column, _readings(column, codes, text, date_order), lambda dates: dates)
 
 
 def as_iso(column: pd.Series, date_order: str | None) -> pd.Series:
@@ -54,29 +55,45 @@ def _known(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     codes, text = distinct(column)
     # Chess files write an unknown month or day as ??.
     text = text.mask(text.map(fold).isin(BLANK) | text.str.startswith("????"))
-    return codes, text.astype(object).str.replace("??", "01", regex=False)
+    text = text.astype(object).str.replace("??", "01", regex=False)
+    # The parser would take GMT+0200 for two hours behind.
+    return codes, text.str.replace(r"(?:GMT|UTC)([+-][\d:]+)(?: \(.*)?", r"\1", regex=True)
 
 
-def _readings(column: pd.Series, date_order: str | None) -> list[pd.Series]:
-    """Each row's date: day first, month first, or both if both are possible."""
-    codes, text = _known(column)
+def _readings(
+    column: pd.Series, codes: np.ndarray, text: pd.Series, date_order: str | None
+) -> dict[str, pd.Series]:
+    """Each row's date, in each order of day, month and year that is possible."""
     orders = list(ORDERS) if date_order is None else [find(date_order, ORDERS, "date order")]
     short = text.str.match(SHORT_DATE, na=False).any()
-    readings = [_dates(text, ORDERS[order]) for order in orders[: 2 if short else 1]]
-    yearless = readings[0].dt.year < 100
-    if yearless.any():
-        raise bad_cell(column, yearless.take(codes), "has no year. Write it as 2024-03-31.")
-    possible = [reading for reading in readings if reading.count() == text.count()]
-    if not possible:
-        failed = max(readings, key=pd.Series.count).isna() & text.notna()
+    readings = {order: _dates(text, ORDERS[order]) for order in orders[: 3 if short else 1]}
+    most = max(reading.count() for reading in readings.values())
+    readings = {order: reading for order, reading in readings.items() if reading.count() == most}
+    # Nearly any 05.03.24 could begin with its year. That is likely only if it takes fewer years.
+    first, *_ = readings.values()
+    if len(readings) > 1 and not _span(readings.get("year-first", first)) < _span(first):
+        readings.pop("year-first", None)
+    if (failed := (first.isna() & text.notna()) | (first.dt.year < 100)).any():
         problem = "is not a date like the others, or has no year. Write 2024-03-31, or a blank."
         raise bad_cell(column, failed.take(codes), problem)
-    return [reading.take(codes).set_axis(column.index) for reading in possible]
+    return {order: dates.take(codes).set_axis(column.index) for order, dates in readings.items()}
 
 
-def _either_way(column: pd.Series, readings: list[pd.Series]) -> InputError:
-    problem = "could be either way round. Add --date-order day-first or month-first."
-    return bad_cell(column, readings[0].notna() & readings[0].ne(readings[1]), problem)
+def _span(dates: pd.Series) -> pd.Timedelta:
+    return dates.max() - dates.min()
+
+
+def _agreed(
+    column: pd.Series, readings: dict[str, pd.Series], view: Callable[[pd.Series], pd.Series]
+) -> pd.Series:
+    """What all the readings have in common."""
+    first, *others = map(view, readings.values())
+    for other in others:
+        if not first.equals(other):
+            problem = f"could be read in several ways. Add --date-order {' or '.join(readings)}."
+            problem = bad_cell(column, first.notna() & first.ne(other), problem).problem
+            raise Refusal(problem, date_order=min(readings, key=lambda k: _span(readings[k])))
+    return first
 
 
 def _dates(text: pd.Series, order: str) -> pd.Series:
@@ -85,9 +102,14 @@ def _dates(text: pd.Series, order: str) -> pd.Series:
     text = text.str.replace(r"^([0-6]\d-\d+-\d+)", r"20\1", regex=True)
     text = text.str.replace(r"^([7-9]\d-\d+-\d+)", r"19\1", regex=True)
     dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
+    dates, number = dates.dt.as_unit("us"), pd.to_numeric(text, errors="coerce")
+    for low, high, unit, origin in COUNTED:
+        if (fits := number.between(low, high)).any():
+            counted = pd.to_datetime(number[fits], unit=unit, origin=origin, utc=True)
+            dates[fits] = counted.dt.round("s").dt.as_unit("us")
     # What is left may name its month or use AM and PM, but may not swap day and month.
     left = dates.isna() & ~text.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)-", na=False) & text.notna()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", FutureWarning)  # unknown time-zone names
         loose = pd.to_datetime(text.where(left), format="mixed", errors="coerce", utc=True)
-    return dates.dt.as_unit("us").fillna(loose.dt.as_unit("us")).dt.tz_localize(None)
+    return dates.fillna(loose.dt.as_unit("us")).dt.tz_localize(None)

@@ -1,12 +1,13 @@
 """Pages of plays from BoardGameGeek's XML interface."""
 
 from collections import Counter
-from pathlib import Path
+from dataclasses import replace
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
 from skillbias.errors import InputError
+from skillbias.read.cells.names import ANONYMOUS
 from skillbias.read.formats import plays
 from skillbias.read.sheet import Request, Sheet
 from skillbias.support import limits
@@ -15,7 +16,7 @@ from skillbias.support.words import count, fold
 NAMELESS = {"", "anonymous", "anonymous player", "guest"}
 
 
-def read(pages: dict[Path, bytes], request: Request) -> Sheet:
+def read(pages: dict[str, bytes], request: Request) -> Sheet:
     limits.check("bytes of JSON, XML or text that is not UTF-8", sum(map(len, pages.values())))
     logged = [play for path, data in pages.items() for play in _plays(path, data)]
     titles = plays.tell_apart({item.get("objectid"): item.get("name", "") for _, item in logged})
@@ -34,13 +35,12 @@ def read(pages: dict[Path, bytes], request: Request) -> Sheet:
         if why:
             skipped[why] += 1
             continue
-        for number, seat in enumerate(play.iter("player"), 1):
-            who = _who(seat)
+        for seat in play.iter("player"):
             rows.append(
                 {
                     "game": game,
                     "date": play.get("date", "").replace("0000-00-00", ""),
-                    "player": f"Anonymous {number} in {game}" if who in NAMELESS else names[who],
+                    "player": ANONYMOUS if _who(seat) in NAMELESS else names[_who(seat)],
                     "won": seat.get("win") == "1",
                     "score": seat.get("score", "").strip(),
                     "place": None,
@@ -52,17 +52,16 @@ def read(pages: dict[Path, bytes], request: Request) -> Sheet:
                     "new": seat.get("new") == "1",
                 }
             )
-    sheet = plays.to_sheet(rows, skipped, notes)
-    sheet.separator = None  # people type what they like into `color`
     if several := sum(play.get("quantity", "1") not in ("0", "1") for play in chosen):
-        sheet.notes.append(f"Counted {count(several, 'play')} with a quantity above 1 only once.")
-    return sheet
+        notes.append(f"Counted {count(several, 'play')} with a quantity above 1 only once.")
+    # People type what they like into `color`.
+    return replace(plays.to_sheet(rows, skipped, notes), separator=None)
 
 
-def _plays(path: Path, data: bytes) -> list[tuple[Element, Element]]:
+def _plays(path: str, data: bytes) -> list[tuple[Element, Element]]:
     """Each play, with its item."""
     try:
-        root = ElementTree.fromstring(data.lstrip())
+        root = ElementTree.fromstring(data.decode().lstrip())
     except DefusedXmlException:
         raise InputError(
             f"{path} declares XML entities, which a page of plays never does."

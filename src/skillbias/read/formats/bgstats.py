@@ -5,7 +5,8 @@ from collections import Counter
 from typing import Any
 
 from skillbias.errors import InputError
-from skillbias.read.cells.numbers import total_or_nan
+from skillbias.read.cells.names import ANONYMOUS
+from skillbias.read.cells.numbers import total
 from skillbias.read.formats import plays
 from skillbias.read.sheet import Request, Sheet
 from skillbias.support.words import count
@@ -28,7 +29,7 @@ def _read(export: dict[str, Any], request: Request) -> Sheet:
     games = {game["id"]: game for game in export["games"]}
     titles = plays.tell_apart({key: game["name"] for key, game in games.items()})
     names = plays.tell_apart({p["id"]: p["name"] for p in export["players"]})
-    anonymous = {p["id"] for p in export["players"] if p.get("isAnonymous")}
+    names |= {p["id"]: ANONYMOUS for p in export["players"] if p.get("isAnonymous")}
     chosen, notes = plays.pick_titles(
         [titles[play["gameRefId"]] for play in export["plays"]], request
     )
@@ -52,24 +53,20 @@ def _read(export: dict[str, Any], request: Request) -> Sheet:
             titles.get(used.get("gameRefId"), "?") for used in play.get("expansionPlays") or []
         ]
         settings = {HIGHEST_WINS: True, LOWEST_WINS: False}
-        for number, seat in enumerate(seats, 1):
-            who = seat["playerRefId"]
+        for seat in seats:
             rows.append(
                 {
                     "game": str(play["uuid"]),
                     "date": _text(play, "playDate"),
                     "title": title,
-                    # The anonymous player is many people, so each appearance is someone new.
-                    "player": f"Anonymous {number} in {play['uuid']}"
-                    if who in anonymous
-                    else names[who],
+                    "player": names[seat["playerRefId"]],
                     "team": _text(seat, "team") if has_teams else "",
                     "won": bool(seat.get("winner")),
                     "score": _text(seat, "score"),
                     "highest_wins": settings.get(
                         play.get("scoringSetting"), bool(game.get("highestWins", True))
                     ),
-                    "place": total_or_nan(_text(seat, "rank")) or None,
+                    "place": total(_text(seat, "rank")) or None,
                     "role": "|".join(filter(None, [_text(seat, "role"), _text(seat, "teamRole")])),
                     "seat": _text(seat, "startPosition") or str(seat.get("seatOrder") or ""),
                     "start_player": bool(seat.get("startPlayer")),

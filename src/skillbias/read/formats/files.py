@@ -1,89 +1,108 @@
 """Open a source, whatever its format. The content decides, not the file's name."""
 
-import gzip
+import contextlib
 import io
 import re
+import zipfile
 import zlib
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
 from skillbias.errors import InputError
 from skillbias.read.formats import bgg, pgn, tables, text, workbook
-from skillbias.read.sheet import FILE, Request, Sheet
+from skillbias.read.sheet import CHESS, FILE, PLAYS, NoRows, Request, Sheet
 from skillbias.support import limits
 from skillbias.support.words import count, fold, some
 
 Source: TypeAlias = pd.DataFrame | str | PathLike[str] | Sequence[str | PathLike[str]]
 
-# A folder is read for the first of these that it holds.
-ENDINGS = ["xml", "pgn", "pgn.gz", "csv", "csv.gz", "tsv", "json", "jsonl", "xlsx"]
-PADDING = b"\xef\xbb\xbf\xff\xfe \t\r\n"  # byte-order marks and spaces
+# A folder is read for the first of these that it holds, packed or not.
+KINDS = ["xml", "parquet", "pgn", "csv", "tsv", "json", "jsonl", "xlsx", "xls", "ods", "zip"]
+PACKINGS = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY": "bz2", rb"\(\xb5/\xfd|P\*M\x18": "zstd"}
+WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
 
 
 def open_source(source: Source, request: Request) -> Sheet:
     if isinstance(source, pd.DataFrame):
         sheet = tables.from_frame(source)
+        if not request.header:
+            sheet = tables.from_frame(source.set_axis(range(1, source.shape[1] + 1), axis=1))
     else:
         sheet = _open_files([source] if isinstance(source, str | PathLike) else source, request)
-    if not sheet.is_log and request.titles not in ([], ["all"]):
+    if sheet.origin != PLAYS and list(request.title) not in ([], ["all"]):
         raise InputError(
             "--title picks a game from a BG Stats or BoardGameGeek file. "
             "In a table, use --where COLUMN=VALUE."
         )
+    if request.depth is not None and (sheet.origin != CHESS or request.depth < 1):
+        raise InputError("--depth is the number of moves, from 1, in the openings of a PGN file.")
     return sheet
 
 
 def _open_files(names: Sequence[str | PathLike[str]], request: Request) -> Sheet:
-    paths = [Path(name).expanduser() for name in names]
-    if len(paths) == 1 and not any(paths[0].glob("*.xml")) and _is_dataset(paths[0]):
-        return tables.read_parquet(paths[0])
-    contents: dict[Path, bytes] = {}
-    for path in chain.from_iterable(map(_files_in, paths)):
-        contents[path] = _unpack(path, sum(map(len, contents.values())))
+    contents: dict[str, bytes] = {}
+    notes: list[str] = []
+    for path in (Path(name).expanduser() for name in names):
+        files = _files_in(path, notes) if path.is_dir() else [path]
+        if len(names) == 1 and path.is_dir() and _kind(files[0]) == "parquet":
+            return tables.read_parquet(path, files).noting(*notes)
+        for file in files:
+            contents.update(_unpack(file, sum(map(len, contents.values())), notes))
     if not contents:
         raise InputError("No file was given. Name one that holds the games.")
-    if all(
-        _start(data).startswith((b"<?xml", b"<plays", b"<!doctype plays"))
-        for data in contents.values()
-    ):
-        return bgg.read(contents, request)
-    if len(contents) == 1:
-        return _read(contents.popitem()[1], request)
     sheets: dict[str, Sheet] = {}
-    for path in list(contents):
+    pages: dict[str, bytes] = {}
+    empty = []
+    for name in list(contents):
         try:
-            sheets[str(path)] = _read(contents.pop(path), request)
+            read = _read(contents.pop(name), request)
         except InputError as error:
-            raise InputError(f"{some([path.name])}: {error}") from None
+            if isinstance(error, NoRows) and (contents or sheets or pages):
+                empty.append(name)
+                continue
+            error.args = (f"{some([name])}: {error.args[0]}",)
+            raise
+        if isinstance(read, Sheet):
+            sheets[name] = read
+        else:
+            pages[name] = read
         frames = [sheet.frame for sheet in sheets.values()]
         limits.check_table(sum(map(len, frames)), len({fold(n) for f in frames for n in f}))
-    return _stack(sheets)
+    if pages:  # the pages of a log are read together, for a title may be on any of them
+        sheets["pages"] = bgg.read(pages, request)
+    notes += [f"Skipped {count(len(empty), 'empty file')}: {some(empty)}."] if empty else []
+    return (_stack(sheets) if len(sheets) > 1 else sheets.popitem()[1]).noting(*notes)
 
 
-def _read(data: bytes, request: Request) -> Sheet:
-    start = _start(data)
+def _read(data: bytes, request: Request) -> Sheet | bytes:
+    """The file's table, or the text of a page of XML."""
     if data.startswith(b"PAR1"):
         return tables.read_parquet(data)
-    if data.startswith(b"PK\x03\x04"):
+    if WORKBOOK.match(data):
         return workbook.read(data, request)
-    if start.startswith((b"<!doctype", b"<html", b"<?xml", b"%pdf", b"\xd0\xcf\x11\xe0")):
-        raise InputError("The file is a web page, a PDF or an old .xls. Save it as .xlsx or CSV.")
-    if re.search(rb'(?:^|[\r\n])\s*\[(?:event|site|white) +"', start):
-        return pgn.read(data if b"\0" not in data[:200] else text.as_utf8(data)[0])
-    if re.match(rb"\{|\[\s*[{\[\]]|\[[\r\n]", start):
-        return text.read_json(data, request)
-    return text.read_delimited(data, request)
+    data, notes = text.as_utf8(data, request.encoding)
+    start = data[:20_000].lstrip().lower()
+    if not start:
+        raise NoRows("The file is empty. The method needs games: a row for each player in each.")
+    if start.startswith((b"<?xml", b"<plays", b"<!doctype plays")):
+        return data
+    if start.startswith((b"<!doctype", b"<html", b"%pdf")):
+        raise InputError("The file is a web page or a PDF. Save it as .xlsx or CSV.")
+    if re.search(rb'(?:^|[\r\n])\s*\[\s*(?:event|site|white)\s*"', start):
+        return pgn.read(data.decode(), request.depth or 1).noting(*notes)
+    is_json = re.match(rb"\{|\[\s*[{\[\]]|\[[\r\n]", start)
+    return (text.read_json if is_json else text.read_delimited)(data, request).noting(*notes)
 
 
 def _stack(sheets: dict[str, Sheet]) -> Sheet:
     """Several files as one table, whose rows remember their file."""
-    first = next(iter(sheets.values()))
-    if len({sheet.result for sheet in sheets.values()}) > 1:
+    if len({sheet.origin for sheet in sheets.values()}) > 1:
         raise InputError("The files are of different kinds. Read one kind at a time.")
     names = {fold(name): name for sheet in reversed(sheets.values()) for name in sheet.frame}
     parts, notes = [], [f"Read {count(len(sheets), 'file')} as one table."]
@@ -94,43 +113,66 @@ def _stack(sheets: dict[str, Sheet]) -> Sheet:
         part.index = part.index.astype(str) + f" of {file!r}"
         parts.append(part.assign(**{FILE: file}))
         notes += [f"{file!r}: {note}" for note in sheet.notes]
-        first.has_formulas |= sheet.has_formulas
-    first.frame, first.notes = pd.concat(parts), notes
-    return first
+    has_formulas = any(sheet.has_formulas for sheet in sheets.values())
+    return replace(sheet, frame=pd.concat(parts), notes=tuple(notes), has_formulas=has_formulas)
 
 
-def _start(data: bytes) -> bytes:
-    return data[:2000].replace(b"\0", b"").lstrip(PADDING).lower()
+def _kind(path: Any) -> str:
+    return re.sub(r"\.(gz|bz2|zst)$", "", path.name.lower()).rpartition(".")[2]
 
 
-def _is_dataset(path: Path) -> bool:
-    return path.is_dir() and any(path.rglob("*.parquet"))
+def _files_in(folder: Path | zipfile.Path, notes: list[str]) -> list[Any]:
+    """The files of one kind. Only Parquet's parts, and an archive's files, may lie deeper."""
+    files = [
+        file for file in _walk(folder, isinstance(folder, zipfile.Path)) if _kind(file) in KINDS
+    ]
+    if not files:
+        raise InputError(f"{some([folder])} holds no table, PGN or XML file. Name a file.")
+    kind = min(map(_kind, files), key=KINDS.index)
+    if others := [file.name for file in files if _kind(file) != kind]:
+        notes.append(
+            f"Read the .{kind} files, and not {some(others)}. To read both, name them all."
+        )
+    return [file for file in files if _kind(file) == kind]
 
 
-def _files_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    for ending in ENDINGS:
-        if files := sorted(path.glob(f"[!.~]*.{ending}")):
-            return files
-    raise InputError(f"The folder {some([path])} holds no table, PGN or XML file. Name a file.")
+def _walk(folder: Any, is_deep: bool) -> Iterator[Any]:
+    for path in sorted(folder.iterdir(), key=lambda path: path.name):
+        if path.is_dir() and not path.name.startswith((".", "_")):
+            yield from (f for f in _walk(path, is_deep) if is_deep or _kind(f) == "parquet")
+        elif not path.is_dir() and not path.name.startswith((".", "~")):
+            yield path
 
 
-def _unpack(path: Path, held: int) -> bytes:
-    """The file's bytes. Those of earlier files, `held`, count toward the limit."""
+def _unpack(path: Any, held: int, notes: list[str]) -> Iterator[tuple[str, bytes]]:
+    """The file's name and bytes, or those of each in an archive. `held` count toward the limit."""
     try:
-        limits.check("bytes unpacked", held + path.stat().st_size)
-        data = path.read_bytes()
-        if data.startswith(b"\x1f\x8b"):
-            with gzip.open(path) as packed, io.BytesIO() as unpacked:
-                while unpacked.write(packed.read(1 << 20)):
-                    limits.check("bytes unpacked", held + unpacked.tell())
-                data = unpacked.getvalue()
-    except (OSError, EOFError, zlib.error) as error:
+        with path.open("rb") as file:
+            data = _within_limit(file, held)
+        for start, packing in PACKINGS.items():
+            if re.match(start, data):
+                data = _within_limit(pa.CompressedInputStream(pa.BufferReader(data), packing), held)
+        archive = None
+        with contextlib.suppress(zipfile.BadZipFile):  # it then fails as a workbook
+            archive = zipfile.Path(io.BytesIO(data)) if data.startswith(b"PK\x03\x04") else None
+        is_book = archive and any((archive / n).exists() for n in ("xl/workbook.xml", "mimetype"))
+        if archive is None or is_book or isinstance(path, zipfile.Path):
+            yield str(path), data
+            return
+        archive.root.filename = str(path)
+        for member in _files_in(archive, notes):
+            for name, data in _unpack(member, held, notes):
+                held += len(data)
+                yield name, data
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(
             f"Cannot read {path}: {cause}. Check the name, or save it again."
         ) from None
-    if len(data) < 2000 and not data.strip(PADDING):
-        raise InputError(f"{path} is empty. The method needs games: a row for each player in each.")
-    return data
+
+
+def _within_limit(stream: Any, held: int) -> bytes:
+    with io.BytesIO() as data:
+        while data.write(stream.read(1 << 20)):
+            limits.check("bytes unpacked", held + data.tell())
+        return data.getvalue()

@@ -1,79 +1,80 @@
-"""Chess games in Portable Game Notation."""
+"""Chess games in Portable Game Notation, as sections 5 to 8 of its standard define it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import pandas as pd
 
 from skillbias.errors import InputError
-from skillbias.read.sheet import Sheet
+from skillbias.read.sheet import CHESS, Sheet
 from skillbias.support import limits
 from skillbias.support.words import count, some
 
 WHITE_SCORES = {"1-0": 1, "0-1": 0, "1/2-1/2": 0.5}
-COLUMNS = ["game", "date", "year", "player", "colour", "score", "opening", "castled", "eco", "elo"]
-SHARED = {"opening_name": "Opening", "event": "Event", "time_control": "TimeControl"}
+STANDARD = {"", "standard", "chess", "normal", "from position"}
 EARLY = 30  # plies within which castling counts
+# A day and its time, the most trusted first. Chess.com's daily games overlap, so the end counts.
+TIMES = [("EndDate", "EndTime"), ("UTCDate", "UTCTime"), ("Date", "EndTime")]
 
-TAG = re.compile(r'\[(\w+) +"(.*?)" *\](?=\s*(?:\[|$|[0-9]))', re.M)
-TAG_SECTION = re.compile(rb'\[\w+ +"[^\r\n]*\](?:\s*+\[\w+ +"[^\r\n]*\])*+')
-COMMENT = re.compile(r"\{[^}]*\}?|;.*")
+TAG = r'\[\s*(\w+)\s*"(.{0,999}?)(?<![^\\]\\)"\s*\]'
+# A comment that is never closed ends where the next game's tags begin.
+COMMENT = r'\{(?:[^}\[]++|(?<!\n\n)\[|\[(?!\w+ "))*\}?|;.*+|(?<![^\n])%.*+'
+TAGS = rf"(?P<tags>{TAG}(?:\s++|{TAG}|{COMMENT}|\[.*+)*)"
+GAME = re.compile(rf"{COMMENT}|{TAGS}(?P<moves>(?:[^\[{{;%]++|{COMMENT}|(?!{TAG}).)*)")
 MOVE = re.compile(r"O-O(?:-O)?|[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?")
+LONG_MOVE = re.compile(r"([KQRBN])[a-h][1-8](?:-|(?=x))|[a-h][1-8]-|([a-h])[1-8](?=x)")
 
 
-def parse(data: bytes, plies: int | None = None) -> Iterator[tuple[dict[str, str], list[str]]]:
+def parse(text: str, plies: int | None = None) -> Iterator[tuple[dict[str, str], list[str]]]:
     """Each game's tags, and its main line, or its first `plies`, without checks or annotations."""
-    starts = [tags.span() for tags in islice(TAG_SECTION.finditer(data), limits.LIMITS["rows"])]
-    limits.check("rows", 2 * len(starts))
-    for (start, middle), (end, _) in zip(starts, [*starts[1:], (len(data), 0)], strict=False):
-        limits.check("characters in one cell", end - start, "No game is so long. Is the file PGN?")
-        tags = dict(TAG.findall(_decode(data[start:middle])))
-        yield tags, list(islice(_main_line(_decode(data[middle:end])), plies))
+    for game in GAME.finditer(text.replace("\r\n", "\n").replace("\r", "\n")):
+        if game["tags"]:
+            size = game.end() - game.start()
+            limits.check("characters in one cell", size, "No game is so long. Is the file PGN?")
+            pairs = re.findall(f"{TAG}|{COMMENT}", game["tags"])
+            tags = {name: v.replace('\\"', '"').replace("\\\\", "\\") for name, v in pairs if name}
+            moves = re.sub(COMMENT, " ", game["moves"])
+            tags["Ending"] = "".join(moves.rsplit(None, 1)[-1:])
+            yield tags, list(islice(_main_line(moves), plies))
 
 
-def choices(moves: list[str], side: int) -> tuple[str, str]:
-    """For White (0) or Black (1): the opening up to their first move, and how they castled."""
-    opening = "1." + " ".join(moves[: side + 1]) if len(moves) > side else ""
+def choices(moves: list[str], side: int, depth: int = 1) -> tuple[str, str]:
+    """For White (0) or Black (1): the opening up to their move `depth`, and how they castled."""
+    line = moves[: 2 * depth - 1 + side] if len(moves) > side else []
+    opening = " ".join(m if ply % 2 else f"{ply // 2 + 1}.{m}" for ply, m in enumerate(line))
     return opening, next((move for move in moves[side:EARLY:2] if move.startswith("O")), "none")
 
 
-def read(data: bytes) -> Sheet:
-    rows, unfinished = [], []
-    for number, (tags, moves) in enumerate(parse(data, EARLY), 1):
-        white = WHITE_SCORES.get(tags.get("Result", "").replace("½", "1/2").replace(" ", ""))
-        if white is None:
-            unfinished.append(number)
-            continue
-        date = f"{tags.get('UTCDate', tags.get('Date', ''))} {tags.get('UTCTime', '')}".strip()
-        shared = [tags.get(tag, "") for tag in SHARED.values()]
-        for side, (colour, score) in enumerate([("White", white), ("Black", 1 - white)]):
-            name = tags.get(colour, "")
-            # The first moves from a set-up position are no opening.
-            opening, castled = ("", "") if "FEN" in tags else choices(moves, side)
-            eco, elo = tags.get("ECO", ""), tags.get(f"{colour}Elo", "")
-            player = "" if name in ("?", "NN", "N.N.") else name
-            rows.append(
-                [
-                    number,
-                    date,
-                    date[:4],
-                    player,
-                    colour.lower(),
-                    score,
-                    opening,
-                    castled,
-                    eco,
-                    elo,
-                    *shared,
-                ]
-            )
-    if not rows:
+def read(text: str, depth: int) -> Sheet:
+    by_variant: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    skipped = defaultdict(list)
+    for number, (tags, moves) in enumerate(parse(text, max(EARLY, 2 * depth)), 1):
+        limits.check("rows", 2 * number)
+        result = tags.get("Result", tags["Ending"]).replace("½", "1/2").replace(" ", "")
+        variant = tags.get("Variant", "").lower()
+        if result not in WHITE_SCORES:
+            skipped["with no result"].append(number)
+        elif tags["Ending"] in WHITE_SCORES and tags["Ending"] != result:
+            skipped["whose moves end in another result than the tag's"].append(number)
+        elif tags.get("Termination", "").lower() == "abandoned":
+            skipped["marked as abandoned"].append(number)
+        else:
+            rows = [{"game": number} | _row(tags, moves, side, depth) for side in (0, 1)]
+            rows[0]["score"], rows[1]["score"] = WHITE_SCORES[result], 1 - WHITE_SCORES[result]
+            by_variant["" if variant in STANDARD else variant] += rows
+    if not by_variant:
         raise InputError(
             'No game in the PGN has a result. Each needs a tag such as [Result "1-0"].'
         )
-    frame = pd.DataFrame(rows, [f"of game {row[0]}" for row in rows], [*COLUMNS, *SHARED])
-    frame["year"] = pd.to_numeric(frame["year"], errors="coerce")
+    # A file with no standard game is about the variant that it has most of.
+    rows = by_variant.pop(max(by_variant, key=lambda name: (not name, len(by_variant[name]))))
+    for others in by_variant.values():
+        skipped[f"of a variant: {some(by_variant)}"] += [row["game"] for row in others[::2]]
+    frame = pd.DataFrame(rows, [f"of game {row['game']}" for row in rows])
+    frame.insert(2, "year", pd.to_numeric(frame["date"].str[:4], errors="coerce"))
     # An unknown month or day is written ??. For a date that never was, the year must serve.
     written = frame["date"].str.replace("??", "01", regex=False).str.replace(".", "-")
     day, year = (
@@ -81,27 +82,39 @@ def read(data: bytes) -> Sheet:
         for text in (written, written.str[:4])
     )
     frame["date"] = written.where(day.notna(), (written.str[:4] + "-01-01").where(year.notna(), ""))
-    notes = [f"Read {count(len(rows) // 2, 'chess game')}. Values will allow for colour."]
-    if unfinished:
-        notes.append(
-            f"Set aside {count(len(unfinished), 'game')} with no result (game {some(unfinished)})."
-        )
-    return Sheet(frame, notes, result="score", separator="|", controls=("colour",))
+    notes = (
+        f"Set aside {count(len(n), 'game')} {why} (game {some(n)})." for why, n in skipped.items()
+    )
+    return Sheet(frame, tuple(notes), CHESS, result="score", separator="|", controls=("colour",))
 
 
-def _decode(data: bytes) -> str:
-    """The standard says Latin-1, sites write UTF-8, and a collection may hold both."""
-    try:
-        return data.decode().replace("\r", "\n")
-    except UnicodeDecodeError:
-        return data.decode("latin-1").replace("\r", "\n")
+def _row(tags: dict[str, str], moves: list[str], side: int, depth: int) -> dict[str, object]:
+    colour = ["White", "Black"][side]
+    day, time = next((pair for pair in TIMES if tags.get(pair[0], "")[:1].isdigit()), ("", ""))
+    clock = re.match(r"\d\d?:\d\d:\d\d", tags.get(time, ""))
+    # The first moves from a set-up position are no opening.
+    opening, castled = ("", "") if "FEN" in tags else choices(moves, side, depth)
+    linked = re.split(r"-\d+\.|\.\.\.", tags.get("ECOUrl", "").rpartition("/")[2])[0]
+    return {
+        "date": tags.get(day, "") + (f" {clock[0]:0>8}" if clock else ""),
+        "player": "" if tags.get(colour) in ("?", "NN", "N.N.") else tags.get(colour, ""),
+        "colour": colour.lower(),
+        "opening": opening,
+        "castled": castled,
+        "eco": tags.get("ECO", ""),
+        "elo": tags.get(f"{colour}Elo", ""),
+        "opening_name": tags.get("Opening", linked.replace("-", " ")),
+        "event": tags.get("Event", ""),
+        "time_control": tags.get("TimeControl", ""),
+    }
 
 
 def _main_line(text: str) -> Iterator[str]:
+    """Without the variations. A move that is written in full, e2-e4, is shortened to e4."""
+    if re.search(r"[-x](?<=[a-h][1-8].)", text):
+        text = LONG_MOVE.sub(r"\1\2", text)
     depth = 0
-    for piece in re.split(
-        r"([()])", COMMENT.sub(" ", text).replace("0-0-0", "O-O-O").replace("0-0", "O-O")
-    ):
+    for piece in re.split(r"([()])", text.replace("0-0-0", "O-O-O").replace("0-0", "O-O")):
         if piece in ("(", ")"):
             depth = depth + 1 if piece == "(" else max(depth - 1, 0)
         elif depth == 0:

@@ -8,7 +8,8 @@ import pandas as pd
 
 from skillbias.errors import InputError, find
 from skillbias.read.cells import numbers
-from skillbias.read.sheet import Request, Sheet
+from skillbias.read.sheet import PLAYS, Request, Sheet
+from skillbias.support.commands import Refusal
 from skillbias.support.words import count, fold, some
 
 
@@ -17,15 +18,16 @@ def pick_titles(titles: list[str], request: Request) -> tuple[set[str], list[str
     plays = dict(Counter(titles).most_common())
     if not plays:
         raise InputError("The file holds no plays. Log some, and export it again.")
-    if request.titles and list(map(fold, request.titles)) != ["all"]:
-        return {find(title, plays, "title") for title in request.titles}, []
-    if request.titles or len(plays) == 1:
+    if request.title and list(map(fold, request.title)) != ["all"]:
+        return {find(title, plays, "title") for title in request.title}, []
+    if request.title or len(plays) == 1:
         return set(plays), []
-    if request.has_moves:
+    if request.moves:
         listed = "".join(
             f"\n  {repr(name)[1:-1]} ({count(n, 'play')})" for name, n in plays.items()
         )
-        raise InputError(f"The file holds several games. Pick one with --title:{listed}")
+        problem = f"The file holds several games. Pick one with --title:{listed}\n"
+        raise Refusal(problem, title=next(iter(plays)))
     return set(plays), [f"Read all {len(plays):,} titles: {some(plays)}. Pick some with --title."]
 
 
@@ -46,12 +48,14 @@ def to_sheet(rows: list[dict[str, Any]], skipped: Counter[str], notes: list[str]
     """
     notes += [f"Set aside {count(n, 'play')} {why}." for why, n in sorted(skipped.items())]
     if not rows:
-        raise InputError(
-            " ".join(["No play of this title can be used.", *notes, "Try another --title."])
+        is_blank = "with no winner" in skipped
+        remedy = (
+            "No results were recorded: mark the winners." if is_blank else "Try another --title."
         )
+        raise InputError(" ".join(["No play of this title can be used.", *notes, remedy]))
     frame = pd.DataFrame(rows, index=[f"of play {row['game']!r}" for row in rows])
     game = frame["game"].to_numpy()
-    points = frame["score"].map(numbers.total_or_nan).astype(float)
+    points = numbers.points(frame["score"])
     unread = frame["score"][points.isna() & frame["score"].ne("")]
     if len(unread):
         notes.append(
@@ -74,4 +78,4 @@ def to_sheet(rows: list[dict[str, Any]], skipped: Counter[str], notes: list[str]
     frame["rank"] = behind.groupby(game).rank(method="min")
     if (frame["team"] == "").all():
         del frame["team"]
-    return Sheet(frame, notes, result="rank", separator="|", is_log=True)
+    return Sheet(frame, tuple(notes), PLAYS, result="rank", separator="|")

@@ -8,21 +8,27 @@ import pandas as pd
 import pyarrow as pa
 
 from skillbias.errors import InputError
-from skillbias.read.sheet import Request, Sheet
+from skillbias.read.headers import ROLES, key
+from skillbias.read.sheet import NoRows, Request, Sheet
 from skillbias.support import limits
 from skillbias.support.words import count, fold, some
 
 HEADER_WITHIN = 50  # rows
+WINS_AND_DRAWS = {"win", "draw", "tie"}  # which are more often cells than headers
+ERRORS = ["#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"]
 
 
-def read_parquet(source: bytes | Path) -> Sheet:
-    """One file's bytes, or a folder of parts."""
+def read_parquet(source: bytes | Path, parts: Sequence[Path] = ()) -> Sheet:
+    """One file's bytes, or a folder and its parts."""
     from pyarrow import dataset
 
     try:
         if isinstance(source, Path):
-            parts = sorted(map(str, source.rglob("[!.]*.parquet")))
-            data = dataset.dataset(parts, partitioning="hive", partition_base_dir=str(source))
+            options = {"partitioning": "hive", "partition_base_dir": str(source)}
+            data = dataset.dataset([*map(str, parts)], **options)
+            schemas = [data.schema, *(part.physical_schema for part in data.get_fragments())]
+            schema = pa.unify_schemas(schemas, promote_options="permissive")
+            data = dataset.dataset([*map(str, parts)], schema, **options)
         else:
             data = dataset.ParquetFileFormat().make_fragment(pa.BufferReader(source))
         limits.check("rows", rows := data.count_rows())
@@ -34,7 +40,7 @@ def read_parquet(source: bytes | Path) -> Sheet:
             batches.append(batch)
         table = pa.Table.from_batches(batches) if batches else pa.table({})
         # The stored description of a DataFrame cannot always be restored, and is not needed.
-        frame = table.to_pandas(ignore_metadata=True)
+        frame = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(
             f"The file is not readable Parquet ({some([error])}). Save it again."
@@ -63,37 +69,55 @@ def _joined(cell: object) -> object:
 
 
 def find_header(rows: Sequence[Sequence[object]], request: Request) -> tuple[int, tuple[int, int]]:
-    """The header's row, and the most expected names, then filled cells, that any row has."""
+    """The header's row, and the most expected roles, then filled cells, that any row has."""
     if not rows:
-        raise InputError("The sheet is empty. The method needs a row for each player in each game.")
+        raise NoRows("The sheet is empty. The method needs a row for each player in each game.")
     filled = [{fold(cell).strip('"') for cell in row} - {""} for row in rows]
-    scores = [
-        (len(names & request.headers) if len(names) > 1 else 0, len(names)) for names in filled
-    ]
+    scores = [(_roles(names, request) if len(names) > 1 else 0, len(names)) for names in filled]
     best = max(scores)
-    if best[0] >= 2:
+    if best[0] >= 2 and request.header:
         return scores.index(best), best
     return next(n for n, names in enumerate(filled) if len(names) >= min(3, best[1])), best
 
 
-def under_header(cells: pd.DataFrame, top: int, notes: list[str], strict: int = 0) -> Sheet:
+def _roles(cells: Iterable[str], request: Request) -> int:
+    roles = {key(name): name for name in request.headers} | ROLES
+    return len({roles.get(key(cell)) for cell in cells if key(cell) not in WINS_AND_DRAWS} - {None})
+
+
+def under_header(cells: pd.DataFrame, top: int, request: Request, strict: int = 0) -> Sheet:
     """The rows below the header. With `strict`, none may run past that many cells."""
     cells = cells.fillna("").apply(lambda column: column.str.strip())
     cells.index = pd.RangeIndex(1, len(cells) + 1)
-    header, body = cells.iloc[top], cells.iloc[top + 1 :]
+    header, body, notes = cells.iloc[top], cells.iloc[top + 1 :], list[str]()
+    if (repeated := body.eq(header).all(axis=1)).any():
+        body = body[~repeated]
+        notes.append(f"Dropped {count(repeated.sum(), 'row')} repeating the header.")
+    has_header = request.header and not _is_like_the_rest(header, body.head(1000), request)
+    if not has_header:
+        body, notes, strict = cells.iloc[top:], [], 0
+        header = pd.Series(cells.columns + 1).astype(str).where(body.ne("").any(), "")
     filled = body.ne("")
-    overflow = filled.iloc[:, strict:].any(axis=1)
-    if strict and overflow.any():
+    if strict and (overflow := filled.iloc[:, strict:].any(axis=1)).any():
         raise InputError(
             f"Row {overflow.idxmax()} has more cells than the header. Put quotation marks around "
             "any cell that holds the delimiter."
         )
-    repeated = body.eq(header).all(axis=1)
-    if repeated.any():
-        notes.append(f"Dropped {count(repeated.sum(), 'row')} repeating the header.")
     used = _without_summaries(header, filled, notes)
     names = [header[n] or f"column {n + 1}" for n in used]
-    return Sheet(_named(body.loc[filled[used].any(axis=1) & ~repeated, used], names), notes)
+    frame = _named(body.loc[filled[used].any(axis=1), used], names)
+    for name in frame:
+        if (errors := frame[name].isin(ERRORS)).any():
+            shown, times = some(frame[name][errors].unique()), count(errors.sum(), "time")
+            notes.append(f"In {name!r}, read {shown} as unknown ({times}), like a blank.")
+            frame[name] = frame[name].mask(errors, "")
+    return Sheet(frame, tuple(notes), has_header=has_header)
+
+
+def _is_like_the_rest(header: pd.Series, body: pd.DataFrame, request: Request) -> bool:
+    """Whether most cells of a header are numbers or dates, or come again below it."""
+    is_data = (body.eq(header).any() | header.str.fullmatch(r"[\d.,:/ -]+"))[header != ""]
+    return is_data.mean() > 0.6 and _roles(header[~header.str.isdigit()], request) < 2
 
 
 def _without_summaries(header: pd.Series, filled: pd.DataFrame, notes: list[str]) -> list[int]:
@@ -114,9 +138,7 @@ def _without_summaries(header: pd.Series, filled: pd.DataFrame, notes: list[str]
 def _named(frame: pd.DataFrame, names: Iterable[object]) -> pd.DataFrame:
     frame = frame.set_axis([" ".join(str(name).split()) for name in names], axis=1)
     if frame.empty:
-        raise InputError(
-            "The table has no rows. The method needs one for each player in each game."
-        )
+        raise NoRows("The table has no rows. The method needs one for each player in each game.")
     twice = frame.columns[frame.columns.map(fold).duplicated()]
     if len(twice):
         raise InputError(f"Two columns are named {some(twice)}. Rename one of them.")

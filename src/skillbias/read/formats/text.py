@@ -1,13 +1,15 @@
 """Text in any encoding: delimited tables, and JSON."""
 
-import codecs
-import contextlib
 import csv
 import io
 import json
 import re
+import sys
+from functools import partial
 from itertools import islice
+from typing import Any
 
+import chardet
 import pandas as pd
 
 from skillbias.errors import InputError
@@ -16,39 +18,30 @@ from skillbias.read.sheet import Request, Sheet
 from skillbias.support import limits
 
 BLOCK = 1 << 20  # bytes
+UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+ENCODINGS = [*UNICODE, "cp1252", "cp1251", "cp932"]
+_detect = partial(chardet.detect, include_encodings=ENCODINGS, max_bytes=sys.maxsize)
+MEMBERS = ("teams", "players", "participants", "seats")  # lists within a game's record
 
 
-def as_utf8(data: bytes) -> tuple[bytes, list[str]]:
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     """The text in UTF-8, and a note if its encoding had to be guessed."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif data[:200].count(0) > len(data[:200]) // 4:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8"
-        with contextlib.suppress(UnicodeDecodeError):
-            for _ in codecs.iterdecode(
-                (data[n : n + BLOCK] for n in range(0, len(data), BLOCK)), encoding
-            ):
-                pass  # checked a block at a time, which takes no memory
-            return data.removeprefix(codecs.BOM_UTF8), []
-    limits.check("bytes of JSON, XML or text that is not UTF-8", len(data))
-    with contextlib.suppress(UnicodeDecodeError):
-        return data.decode(encoding).encode(), []
-    from charset_normalizer import from_bytes
-
-    # On a few accented names a free guess is often wrong, so the commonest is tried alone first.
-    guess = (
-        from_bytes(data, cp_isolation=["cp1252"], threshold=0.5).best() or from_bytes(data).best()
-    )
-    if guess is None:
-        raise InputError("The file is not text in any known encoding. Save it as UTF-8 CSV.")
-    note = f"The file is not UTF-8, and was read as {guess.encoding}. Check the accents in names."
-    return str(guess).encode(errors="replace"), [note]
+    used = encoding or _detect(data)["encoding"]
+    if used is None:
+        raise InputError(
+            "The file is not text. Save it as CSV, .xlsx or Parquet, or add --encoding."
+        )
+    if used.lower() not in UNICODE[:3]:
+        limits.check("bytes of JSON, XML or text that is not UTF-8", len(data))
+    try:
+        data = data.decode(used).removeprefix("\ufeff").encode()
+    except (UnicodeError, LookupError) as error:
+        raise InputError(f"The file is not {used!r} text ({error}). Give its --encoding.") from None
+    note = f"The file is not UTF-8, and was read as {used}. If names look wrong, add --encoding."
+    return data, [] if encoding or used.lower() in UNICODE else [note]
 
 
 def read_delimited(data: bytes, request: Request) -> Sheet:
-    data, notes = as_utf8(data.decode(request.encoding).encode() if request.encoding else data)
     if b"\0" in data:
         raise InputError("The file is not a table. Save it as CSV, .xlsx or Parquet.")
     lines = max(data.count(b"\n"), data.count(b"\r"))
@@ -85,26 +78,32 @@ def read_delimited(data: bytes, request: Request) -> Sheet:
             f"The table breaks{place}: a quotation mark is not closed, or the row has more cells "
             "than the header. Put quotation marks around any cell that holds the delimiter."
         ) from None
-    return tables.under_header(cells, top, notes, strict=len(tops[mark][top]))
+    if re.search(rb"'[=+@-]", data):  # the apostrophe that keeps a spreadsheet from running a cell
+        cells = cells.apply(lambda column: column.str.replace(r"^'([=+@-])", r"\1", regex=True))
+    return tables.under_header(cells, top, request, strict=len(tops[mark][top]))
 
 
 def read_json(data: bytes, request: Request) -> Sheet:
     """A BG Stats export, a list of records, or a record on each line."""
     limits.check("bytes of JSON, XML or text that is not UTF-8", len(data))
-    data, notes = as_utf8(data.decode(request.encoding).encode() if request.encoding else data)
     try:
         if re.match(rb"\s*\{[^\n]*\}\s*\n\s*\{", data):
             data = b"[" + re.sub(rb"\}(?=\s*\n\s*\{)", b"},", data) + b"]"
-        content = json.loads(data.decode())
+        content = json.loads(
+            data, parse_int=lambda n: int(n) if len(n) < 16 else n
+        )  # ids stay whole
         if isinstance(content, dict) and "plays" in content:
             return bgstats.read(content, request)
         if isinstance(content, dict):  # the records may stand under one key, such as "games"
-            lists = [value for value in content.values() if isinstance(value, list)]
+            lists = [
+                v for k, v in content.items() if isinstance(v, list) and k.lower() not in MEMBERS
+            ]
             content = lists[0] if len(lists) == 1 else [content]
         if not all(isinstance(record, dict) for record in content):
             raise InputError('Write the JSON as a list of records: [{"game": 1, "player": ...}].')
+        content = [row for n, record in enumerate(content, 1) for row in _unnested(record, n)]
         limits.check_table(len(content), len(set().union(*content)))
-        return Sheet(tables.from_frame(pd.json_normalize(content, sep="_")).frame, notes)
+        return tables.from_frame(pd.json_normalize(content, sep="_"))
     except (json.JSONDecodeError, RecursionError, UnicodeError) as error:
         where = (
             f" at line {error.lineno}: {error.msg}"
@@ -112,3 +111,17 @@ def read_json(data: bytes, request: Request) -> Sheet:
             else ""
         )
         raise InputError(f"The JSON breaks{where}. Export it again.") from None
+
+
+def _unnested(record: dict[str, Any], number: int) -> list[dict[str, Any]]:
+    """A row for each player that a game's record lists, or else the record itself."""
+    for name, members in record.items():
+        if (
+            isinstance(members, list)
+            and name.lower() in MEMBERS
+            and {*map(type, members)} == {dict}
+        ):
+            rows = [row for member in members for row in _unnested(member, number)]
+            shared = {f"game_{k}" if k in rows[0] else k: v for k, v in record.items() if k != name}
+            return [shared | row | {"record": number} for row in rows]
+    return [record]

@@ -1,9 +1,10 @@
-"""Excel workbooks."""
+"""Workbooks: .xlsx, .xls and .ods."""
 
 import io
 import re
 import zipfile
 from collections.abc import Iterable
+from dataclasses import replace
 
 import pandas as pd
 
@@ -12,6 +13,7 @@ from skillbias.read.cells.names import as_text
 from skillbias.read.formats import tables
 from skillbias.read.sheet import Request, Sheet
 from skillbias.support import limits
+from skillbias.support.commands import Refusal
 from skillbias.support.words import count, some
 
 # In a sheet's XML: a cell's column and row, a formula with no value, and an error such as #REF!.
@@ -26,7 +28,9 @@ def read(data: bytes, request: Request) -> Sheet:
 
     notes: list[str] = []
     try:
-        prepared, has_formulas = _prepare(data, notes)
+        prepared, has_formulas = (
+            _prepare(data, notes) if data[:2] == b"PK" else (io.BytesIO(data), False)
+        )
         book = CalamineWorkbook.from_filelike(prepared)
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if request.sheet is not None:
@@ -44,18 +48,17 @@ def read(data: bytes, request: Request) -> Sheet:
         raise
     except Exception as error:  # a damaged archive fails in as many ways as it has parts
         raise InputError(
-            f"The file is not a readable .xlsx workbook ({some([error])}). Save it as CSV."
+            f"The file is not a readable workbook ({some([error])}). Save it as CSV."
         ) from None
     if request.sheet is None and len(shown) < len(book.sheet_names):
         notes.append(f"Read the sheet {name!r}, and no hidden one. To read another, add --sheet.")
     top = tables.find_header(rows[: tables.HEADER_WITHIN], request)[0]
-    for (first, column), (last, _) in page.merged_cell_ranges or []:
-        if first > top and column < len(rows[0]):  # a merged cell covers all its rows
-            for row in rows[first + 1 : last + 1]:
-                row[column] = rows[first][column]
-    sheet = tables.under_header(pd.DataFrame(rows, dtype=object).apply(as_text), top, notes)
-    sheet.has_formulas = has_formulas
-    return sheet
+    for (first, left), (last, right) in page.merged_cell_ranges or []:
+        # A merged cell covers all its rows and columns.
+        for row in rows[first : last + 1] if first > top and left < len(rows[0]) else []:
+            row[left : right + 1] = [rows[first][left]] * len(row[left : right + 1])
+    sheet = tables.under_header(pd.DataFrame(rows, dtype=object).apply(as_text), top, request)
+    return replace(sheet.noting(*notes), has_formulas=has_formulas)
 
 
 def _prepare(data: bytes, notes: list[str]) -> tuple[io.BytesIO, bool]:
@@ -67,7 +70,6 @@ def _prepare(data: bytes, notes: list[str]) -> tuple[io.BytesIO, bool]:
     prepared, formulas = io.BytesIO(), 0
     with zipfile.ZipFile(io.BytesIO(data)) as book, zipfile.ZipFile(prepared, "w") as copy:
         limits.check("bytes in an unpacked workbook", sum(p.file_size for p in book.infolist()))
-        book.getinfo("xl/workbook.xml")  # which other zip files lack
         for name in book.namelist():
             part = book.read(name)
             if b"sheetData" in part:
@@ -114,8 +116,9 @@ def _pick_sheet(tops: dict[str, list], request: Request) -> str:
     }
     best = [name for name, score in scores.items() if score == max(scores.values())]
     if len(best) > 1:
-        raise InputError(
+        raise Refusal(
             f"Several sheets could hold the games: {some(best)}. Pick one with --sheet, "
-            "or paste them into one."
+            "or paste them into one.",
+            sheet=best[0],
         )
     return best[0]

@@ -1,13 +1,19 @@
-"""Who played on one side with whom."""
+"""Who played on one side with whom, and whose a move is that all of them share."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from skillbias.errors import CHECK, SeriousNote, find
-from skillbias.read.cells.names import UNKNOWN, distinct
-from skillbias.read.cells.results import RESULTS
+from skillbias.errors import CHECK, SeriousNote
+from skillbias.read.cells.names import UNKNOWN, as_text, distinct, folded
+from skillbias.read.headers import RESULTS, spelt
+from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout
+from skillbias.read.sheet import Sheet
 from skillbias.support.words import fold
 
+TEAM = "team "
+OPENINGS = ("eco", "opening", "variation", "defen", "gambit")  # words in a header
 ALONE = UNKNOWN | {"", "none", "solo"}
 SAMPLE = 2_000  # games, spread through the table, in which a column of sides is looked for
 FEWEST = 3  # games won by several players together, below which it could be chance
@@ -20,21 +26,52 @@ def labels(column: pd.Series) -> np.ndarray:
     return pd.factorize(names.mask(names.isin(ALONE)))[0][codes]
 
 
-def choose(
-    asked: str | bool | None,
-    columns: pd.DataFrame,
-    moves: list[str],
-    game: pd.Series,
-    score: pd.Series,
-    notes: list[str],
-) -> str | None:
-    """The column that says who played together, if any does."""
-    if asked is False or (isinstance(asked, str) and fold(asked) == "none"):
-        return None
-    if isinstance(asked, str):
-        return find(asked, columns, "team column")
-    usual = [name for name in columns if fold(name) == "team" and name not in moves]
-    return usual[0] if usual else _detect(columns, game, score, notes)
+def with_teams(rows: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
+    """With a column TEAM, if the layout has teams or some column plainly does."""
+    frame, notes = rows.frame, list[str]()
+    if len(set(layout.sides)) < len(layout.sides):  # a team goes by the name of its first member
+        first = frame.groupby([GAME, SIDE], observed=True)[PLAYER].transform("first")
+        return rows.noting(frame=frame.assign(**{TEAM: first})), layout
+    if not layout.team and "team" not in layout.asked:
+        others = [
+            n
+            for n in frame
+            if n == n.strip() and n not in (layout.game, layout.player, layout.result)
+        ]
+        layout = replace(layout, team=_detect(frame[others], frame[GAME], frame[SCORE], notes))
+    team = {TEAM: frame[layout.team]} if layout.team else {}
+    return rows.noting(*notes, frame=frame.assign(**team)), layout
+
+
+def shared_moves(rows: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
+    """A column that a game's players all share favours nobody, but a chess opening is White's or
+    Black's gain. Leave it to White, with the control that this needs."""
+    colour = next(iter(spelt("colour", rows.frame)), None)
+    for name in layout.moves:
+        frame = rows.frame
+        if not _is_shared(frame[name], frame[GAME]):
+            continue
+        is_chess = colour and set(folded(frame[colour]).unique()) == {"white", "black"}
+        if colour and is_chess and any(word in fold(name) for word in OPENINGS):
+            whites = as_text(frame[name]).where(folded(frame[colour]) == "white", "")
+            note = f"Both players share {name!r}, so it is valued for White, allowing for colour."
+            rows = rows.noting(note, frame=frame.assign(**{name: whites}))
+            layout = replace(layout, controls=(colour,))
+        else:
+            rows = rows.noting(
+                f"All of a game's players share {name!r}, so it favours none of them. "
+                f"To see how other moves fare under each of its values, add --by {name!r}."
+            )
+    return rows, layout
+
+
+def _is_shared(column: pd.Series, game: pd.Series) -> bool:
+    """Whether the column has values, and never differs between the players of a game."""
+    for rows in SAMPLE, len(column):  # the start alone clears most columns
+        cells, games = as_text(column.head(rows)), game.head(rows).array
+        if cells.groupby(games, observed=True).nunique().max() > 1:
+            return False
+    return cells.nunique() > 1 and game.duplicated().any()
 
 
 def _detect(

@@ -1,0 +1,171 @@
+"""A `Layout` says which columns hold what, and `reshape` gives each player in each game a row."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skillbias.games import Games
+from skillbias.read.cells.names import ANONYMOUS, UNKNOWN, as_text, folded
+from skillbias.read.sheet import Sheet
+from skillbias.support import limits
+from skillbias.support.commands import as_flags
+from skillbias.support.words import count, fold, some
+
+# The columns that reading adds to the rows. No header ends in a space.
+GAME, PLAYER, SIDE, SCORE = "game ", "player ", "side ", "score "
+WINNERS, LOSERS = "winners", "losers"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Each field names a column of the reshaped rows. That is a column of the table itself, unless
+    `columns` gathers it from several: `deck` from `HomeDeck` and `AwayDeck`."""
+
+    seats: tuple[str, ...] = ("",)  # their labels; a row for each player has one seat
+    columns: Mapping[str, tuple[str | None, ...]] = field(default_factory=dict)
+    player: str | None = None
+    names: tuple[str, ...] = ()  # each seat's player, where no column holds them
+    sides: tuple[str, ...] = ()  # each seat's team, where no column holds them
+    is_log: bool = False  # the seats are a player and an opponent, who may list the game too
+    label: str | None = None  # the column to add for the seats' labels
+    game: str | None = None  # without one, the row numbers serve
+    kind: str = "won"  # of result: score, rank or won
+    result: str | None = None  # without one, the sides are WINNERS and LOSERS
+    draw: str | None = None  # marks the games that those two drew
+    points: str | None = None  # real scores, whether or not they decide
+    team: str | None = None
+    order: str | None = None
+    moves: tuple[str, ...] = ()
+    controls: tuple[str, ...] = ()
+    origin: str = ""
+    asked: Mapping[str, Any] = field(default_factory=dict, compare=False)  # the user's keywords
+
+    def headers(self, name: str | None) -> list[str]:
+        """The table's own columns behind a column of the rows."""
+        return list(dict.fromkeys(filter(None, self.columns.get(name or "", [name]))))
+
+    def is_shared(self, name: str | None) -> bool:
+        """Whether a game's seats all have the one cell, as they do a `winner`."""
+        return len(self.seats) > 1 and len(set(self.columns.get(name or "", [name]))) == 1
+
+    def describe(self) -> str:
+        """How the table was read, in words."""
+        players, result = self.headers(self.player), _listed(self.headers(self.result), "or")
+        who = f"players in {_listed(players)}" if players else f"players {_listed(self.names)}"
+        if self.origin:
+            parts = [self.origin]
+        elif self.is_log:
+            own, other = self.columns["player"]
+            parts = ["one row a game from the player's side" if own else "one person's log"]
+            parts += [f"players in {own}" if own else f"its owner is {self.names[0]}"]
+            parts += [f"opponents in {other}" if other else "each opponent is a new person"]
+        elif self.result is None:
+            won = self.sides.count(WINNERS)
+            parts = ["one row a game", f"winners in {_listed(players[:won])}"]
+            parts += [f"losers in {_listed(players[won:])}"]
+        elif len(self.seats) > 1:
+            parts = ["one row a game", who]
+        else:
+            parts = ["one row for each player in each game", f"games in {self.game}", who]
+        wins = {"score": "higher {} wins", "rank": "lower {} wins", "won": "{} says who won"}
+        if self.result and not (self.origin and self.kind not in self.asked):
+            parts.append(wins[self.kind].format(result))
+        more: dict[str, Any] = {"draws in": [self.draw], "teams in": self.headers(self.team)}
+        more |= {"in order of": [self.order], "allowing for": list(self.controls)}
+        return "; ".join(parts + [f"{k} {_listed(v)}" for k, v in more.items() if any(v)])
+
+    def flags(self) -> list[str]:
+        """The words of a command that reads the table the same way, with nothing left to guess."""
+        players, won = self.headers(self.player), self.sides.count(WINNERS)
+        options: dict[str, Any] = {"game": self.game, "player": players, "names": [*self.names]}
+        if self.is_log:
+            options["player"], opponent = self.columns["player"]
+            options["opponent"] = opponent or "none"
+        if self.result is None:
+            options |= {"player": None, WINNERS: players[:won], LOSERS: players[won:]}
+        options |= {"score": None, "rank": None, "won": None, self.kind: self._typed(self.result)}
+        options |= {"draw": self.draw, "order": self.order, "moves": []}
+        options |= {"team": self._typed(self.team)} if self.team else {}
+        for move in self.moves:
+            each = [header or "" for header in self.columns.get(move, ())]
+            is_plain = len(each) < 2 or "," in "".join(each) or "=" in move
+            options["moves"].append(move if is_plain else f"{move}={','.join(each)}")
+        return as_flags(options | {k: v for k, v in self.asked.items() if k not in options})
+
+    def _typed(self, name: str | None) -> list[Any]:
+        each = self.columns.get(name or "", [None])
+        return self.headers(name) if self.is_shared(name) else [*each] if all(each) else [name]
+
+
+def read_as(games: Games, *, names: bool = True) -> str:
+    """The line that says how games were read. Without `names`, no header can give a player away."""
+    layout = games.layout
+    words = f"{layout.describe()}; " if layout and (names or not layout.names) else ""
+    return f"Read as: {words}{games.summary}."
+
+
+def _listed(names: Any, last: str = "and") -> str:
+    *first, final = [*names[:5], f"{len(names) - 5} more"] if len(names) > 6 else names or [""]
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def reshape(sheet: Sheet, layout: Layout) -> Sheet:
+    """A row for each seat that is taken, with the game's own columns beside the seat's."""
+    table, seats = sheet.frame, len(layout.seats)
+    used = {header for name in layout.columns for header in layout.headers(name)}
+    rows = table.drop(columns=list(used & set(table)))
+    # Of two columns with one name, such as `Score` and `score1`, the seat's own is meant.
+    own_names = {*map(fold, layout.columns), layout.label}
+    rows = rows.rename(columns=lambda name: f"game {name}" if fold(name) in own_names else name)
+    limits.check_table(len(table) * seats, rows.shape[1] + len(layout.columns))
+    rows[GAME] = _ids(table, layout)
+    row, seat = np.divmod(np.arange(len(table) * seats), seats)
+    rows = rows.take(row) if seats > 1 else rows
+    is_taken = np.full(len(rows), seats == 1 or layout.is_log)
+    for name, headers in layout.columns.items():
+        cells = [as_text(table[h]) if h else pd.Series("", table.index) for h in headers]
+        rows[name] = pd.concat(cells).take(seat * len(table) + row).array
+        is_taken |= ~rows[name].isin(UNKNOWN | {""}).to_numpy() & (len(set(headers)) > 1)
+    if layout.names or layout.is_log:
+        names = np.array([*layout.names, ANONYMOUS] if layout.names else ["", ANONYMOUS])[seat]
+        rows["player"] = rows["player"].mask(rows["player"].isin(UNKNOWN | {""}), names)
+    if layout.label:
+        rows[layout.label] = pd.Series(layout.seats).take(seat).array
+    if seats > 1:
+        rows[SIDE] = pd.factorize(np.array(layout.sides or range(seats)))[0][seat]
+    if layout.is_log:
+        return _once_each(sheet, rows)
+    lacking = [name for name, each in layout.columns.items() if not all(each) and name != "player"]
+    notes = [f"Only some seats have a column for {some(lacking)}: the rest are blank."]
+    return sheet.noting(*notes[: len(lacking)], frame=rows if seats == 1 else rows[is_taken])
+
+
+def _ids(table: pd.DataFrame, layout: Layout) -> Any:
+    numbers = table.index if table.index.dtype == int else pd.RangeIndex(1, len(table) + 1)
+    if not layout.is_log:
+        return table[layout.game] if layout.game else numbers
+    game = meetings(table, layout)
+    if layout.game and folded(table[layout.game]).nunique() == game.max() + 1:
+        return table[layout.game]
+    return numbers[np.unique(game, return_index=True)[1][game]]
+
+
+def meetings(table: pd.DataFrame, layout: Layout) -> np.ndarray:
+    """For each row of a log, its game. One player's n-th meeting with another is the other's."""
+    columns = [*layout.columns["player"], layout.game]
+    own, other, game = (folded(table[h]).to_numpy() if h else "" for h in columns)
+    rows = pd.DataFrame({"own": own, "other": other, "game": game}, range(len(table)))
+    rows["n"] = rows.groupby(["own", "other", "game"]).cumcount()
+    in_order = rows["own"] < rows["other"]
+    pair = [rows["own"].where(in_order, rows["other"]), rows["other"].where(in_order, rows["own"])]
+    return rows.groupby([*pair, "game", "n"], sort=False).ngroup().to_numpy()
+
+
+def _once_each(sheet: Sheet, rows: pd.DataFrame) -> Sheet:
+    """Where both players list a game, each is believed about their own seat."""
+    twice = rows.duplicated([GAME, SIDE], keep=False) & (rows[SIDE] == 1)
+    note = f"Counted once each of {count(twice.sum() // 2, 'game')} that both players list."
+    return sheet.noting(*[note][: twice.sum()], frame=rows[~twice])

@@ -1,0 +1,107 @@
+"""Each row's result as a score. Games that were not played, or cannot be read, are set aside."""
+
+import re
+from collections.abc import Callable
+
+import pandas as pd
+
+from skillbias.errors import CHECK, InputError, SeriousNote
+from skillbias.read.cells import results
+from skillbias.read.cells.names import BLANK, distinct, folded, is_among
+from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout
+from skillbias.read.sheet import BadCells, Sheet, bad_cell
+from skillbias.support.words import count, fold, some
+
+UNPLAYED = re.compile(
+    r"\b(?:dq|dsq|disqualified|w/?o|walkover|ff|(?<!time )forfeit\w*|no.?show|bye)\b"
+    r"|^[+-][:/]?[+-]$"
+)
+
+
+def without(rows: Sheet, wrong: pd.Series, why: str) -> Sheet:
+    """Set aside the whole of each game in which some row is `wrong`."""
+    if not wrong.any():
+        return rows
+    game = rows.frame[GAME]
+    ids = game[wrong.to_numpy()].unique()
+    note = f"Set aside {count(len(ids), 'game')} {why} (game {some(ids)})."
+    if len(ids) == game.nunique():
+        raise InputError(f"No game is left. {note}")
+    return rows.noting(note, frame=rows.frame[~game.isin(ids)])
+
+
+def sparing(rows: Sheet, read: Callable[[Sheet], Sheet]) -> Sheet:
+    """Read the games whose cells can be read. If those are not most, the layout is wrong."""
+    games = rows.frame[GAME].nunique()
+    while True:
+        try:
+            return read(rows)
+        except BadCells as error:
+            ids = rows.frame[GAME][error.wrong.to_numpy()].unique()
+            frame = rows.frame[~rows.frame[GAME].isin(ids)]
+            if frame[GAME].nunique() <= games / 2:
+                raise
+            note = f"{count(len(ids), 'game')} that cannot be read. {error.problem}"
+            is_many = len(ids) > max(games / 10, 3)
+            note = SeriousNote(f"{CHECK}set aside {note}") if is_many else f"Set aside {note}"
+            rows = rows.noting(note, frame=frame)
+
+
+def played(rows: Sheet, columns: list[str]) -> Sheet:
+    """Without the byes, and the games that one of `columns` says were forfeited."""
+    rows = without(rows, is_among(rows.frame[PLAYER], {"bye", "(bye)"}), "against a bye")
+    for name in columns:
+        if not pd.api.types.is_numeric_dtype(rows.frame[name]):
+            codes, text = distinct(rows.frame[name])
+            says = text.map(fold).map(UNPLAYED.search).notna() & ~text.isin(rows.frame[PLAYER])
+            why = f"as forfeited or not played, for {name!r} says {some(text[says])}"
+            rows = without(rows, says.take(codes), why)
+    return rows
+
+
+def scored(rows: Sheet, layout: Layout) -> Sheet:
+    """With a column SCORE, in which higher is better."""
+    rows = sparing(rows, lambda rows: _scored(rows, layout))
+    game, score = rows.frame[GAME], rows.frame[SCORE]
+    if layout.kind == "won":
+        if not (score > 0).any():
+            raise InputError(f"The column {layout.result!r} marks no winner. Write 1 or yes.")
+        return without(rows, ~game.isin(game[score > 0]), "with no winner")
+    if score.nunique() == 1 and len(score) > 2 * game.value_counts().max() and not rows.result:
+        raise InputError(
+            f"Every game is a tie: all results in {layout.result!r} are the same. If they are "
+            "formulas, were they ever computed? Open the file in a spreadsheet, recalculate and "
+            "save it."
+        )
+    if layout.kind == "score" and set(score[score < 0].unique()) == {-1} and score.max() > 1:
+        return rows.noting(
+            f"Read -1 as a score in {count(game[score < 0].nunique(), 'game')}, though no other is "
+            "below 0. If it marks a forfeit, write DQ there, and the game is set aside."
+        )
+    return rows
+
+
+def _scored(rows: Sheet, layout: Layout) -> Sheet:
+    frame, notes = rows.frame, list[str]()
+    if layout.result is None:
+        score = (frame[SIDE] == 0).astype(float)
+        if layout.draw:
+            score[folded(frame[layout.draw]).isin(results.YES | results.DRAWS)] = 0.5
+        return rows.noting(frame=frame.assign(**{SCORE: score}))
+    column = frame[layout.result].rename(" or ".join(layout.headers(layout.result)))
+    names = [frame[name] for name in (PLAYER, layout.team) if name and name != layout.result]
+    if layout.kind == "rank":
+        score = results.ranks(column)
+    elif layout.kind == "score":
+        score = results.scores(column, frame[GAME], notes)
+    elif layout.is_shared(layout.result):
+        labels = list(dict.fromkeys(layout.sides or layout.seats))
+        score = results.outcomes(column, frame[GAME], names, side=frame[SIDE], labels=labels)
+    else:
+        score = results.wins(column, frame[GAME], names)
+    if layout.is_log and layout.kind == "won":
+        total = score.groupby(frame[GAME].array, observed=True).transform("sum")
+        if (clash := (total != 1) & ~folded(column).isin(BLANK | {"*"})).any():
+            problem = "contradicts the opponent's row. If each row is a game, give --player both."
+            raise bad_cell(column, clash, problem, player=layout.headers("player"), opponent=None)
+    return rows.noting(*notes, frame=frame.assign(**{SCORE: score.to_numpy()}))

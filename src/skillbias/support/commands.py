@@ -1,0 +1,49 @@
+"""Keywords written as a command, and the refusal that ends with one."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from skillbias.errors import InputError
+
+SWITCHED_OFF = {"merge_spellings": "--no-merge", "header": "--no-header"}
+FOR_EACH_SEAT = ("player", "names", "winners", "losers", "score", "rank", "won", "team")
+
+
+class Refusal(InputError):
+    """Input that other options may well read. Whoever knows the whole call adds it to the end."""
+
+    def __init__(self, problem: str, **options: Any) -> None:
+        super().__init__(problem)
+        self.options = options
+
+    @property
+    def problem(self) -> str:
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        given = (f"{name}={value!r}" for name, value in self.options.items() if value is not None)
+        call = f" Try: read_games(..., {', '.join(given)})" if self.options else ""
+        return self.problem + call
+
+
+def as_flags(options: Mapping[str, Any]) -> list[str]:
+    """The words of a command that gives these keywords. None and False give none."""
+    words = []
+    for name, value in options.items():
+        flag = "--" + name.replace("_", "-")
+        if name in SWITCHED_OFF:
+            words += [SWITCHED_OFF[name]] if value is False else []
+        elif isinstance(value, bool):
+            words += [flag] if value else []
+        elif value is not None:
+            words += _with_values(flag, [*map(str, value if isinstance(value, list) else [value])])
+    return words
+
+
+def _with_values(flag: str, values: list[str]) -> list[str]:
+    """A value that starts with a dash must be joined to its flag, and each title needs its own."""
+    if flag != "--title" and not any(value.startswith("-") for value in values):
+        return [flag, *values] if values else []
+    if flag[2:] in FOR_EACH_SEAT:
+        return [f"{flag}={','.join(values)}"]
+    return [f"{flag}={value}" for value in values]
