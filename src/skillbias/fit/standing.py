@@ -7,64 +7,79 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import expit
 
+from skillbias.fit import design
 from skillbias.fit.columns import NO_MOVE, Columns
 from skillbias.fit.estimates import Alone, Fits
 from skillbias.fit.joint import JointFit
 from skillbias.games import Games
-from skillbias.support.arrays import ratio
+from skillbias.support.arrays import indicator, ratio
 
-MOST_TOTALS = 10  # running totals in a standing; each costs four columns
+MOST_TOTALS = 10  # running totals in one move's standing; each costs four columns
 RECENT = 1 / 12  # of the time at which a move is usually made
 
 
 class Timeline:
-    """Every side's running total of every kind of event. Kinds are numbered from 0."""
+    """The events, as each pair of opposing sides saw them. Kinds of event are numbered from 0."""
 
     def __init__(self, games: Games, events: pd.DataFrame) -> None:
-        self.games, self.sides = games, len(games.size)
-        tally = events["event"].cat.codes.astype(int) * self.sides + events["side"]
-        # Complex numbers sort by their real part first, so one search finds a tally and a time.
-        keys = (tally + 1j * events["time"]).to_numpy()
-        order = np.argsort(keys)
-        self.keys, self.tally, self.time = keys[order], tally.to_numpy()[order], keys.imag[order]
-        self.kind, self.side = np.divmod(self.tally, self.sides)
-        self.total = events["amount"].iloc[order].groupby(self.tally).cumsum().to_numpy()
+        self.games, self.pairs = games, design.pairs(games)
+        events = events.sort_values(["side", "event", "time", "amount"])  # whatever the rows' order
+        self.side, self.time = events["side"].to_numpy(), events["time"].to_numpy()
+        self.kinds = indicator(events["event"].cat.codes.to_numpy())
+        self._of_kind = events.groupby(events["event"].cat.codes).indices
+        where = self.side, np.arange(len(events))
+        amounts = sparse.csr_array((events["amount"], where), (len(games.size), len(events)))
+        self.gains = self.pairs.differences @ amounts  # pairs x events: to the first side's lead
 
     def race(self, kind: int) -> tuple[np.ndarray, np.ndarray]:
-        """For each pair of sides: +1, -1 or 0 for which made this move first, and the moment."""
-        own = slice(*np.searchsorted(self.kind, [kind, kind + 1]))
-        earliest = np.full(self.sides, np.inf)
+        """For each pair: +1, -1 or 0 for which side made this move first, and the moment."""
+        own = self._of_kind.get(kind, [])
+        earliest = np.full(len(self.games.size), np.inf)
         np.minimum.at(earliest, self.side[own], self.time[own])
         first, second = (earliest[side] for side in self.games.pairs[:2])
         return 1.0 * (first < second) - (second < first), np.minimum(first, second)
 
-    def standing(self, pairs: np.ndarray, moment: np.ndarray) -> np.ndarray:
-        """Pairs x columns: the first side's leads strictly before the moment, and their change."""
-        first, second = (side[pairs] for side in self.games.pairs[:2])
-        latest = np.full(self.sides, -np.inf)
-        np.maximum.at(latest, np.append(first, second), np.tile(moment, 2))
-        earlier = pd.Series(self.kind[self.time < latest[self.side]])
-        kinds = earlier.value_counts(sort=False).nlargest(MOST_TOTALS).index.to_numpy()
+    def leads(self, moment: np.ndarray) -> sparse.csr_array:
+        """Pairs x kinds: the first side's lead in each running total, strictly before a moment."""
+        gains, events, starts = self.gains.data, self.gains.indices, self.gains.indptr
+        is_earlier = self.time[events] < np.repeat(moment, np.diff(starts))
+        return sparse.csr_array((gains * is_earlier, events, starts), self.gains.shape) @ self.kinds
 
-        def leads(time: np.ndarray) -> np.ndarray:
-            return self._before(kinds, first, time) - self._before(kinds, second, time)
-
-        span = RECENT * abs(np.median(moment))
+    def standing(self, direction: np.ndarray, moment: np.ndarray) -> np.ndarray:
+        """Pairs x columns: the leads, their recent change, and both of those times the moment."""
+        raced = direction != 0
+        usual = np.quantile(moment[raced], 0.5, method="lower")
+        moment = np.where(np.isfinite(moment), moment, usual)
+        span = RECENT * abs(usual)
         span = np.ceil(span) if (moment % 1 == 0).all() else span  # whole turns
-        lead = leads(moment)
-        both = np.hstack([lead, lead - leads(moment - span)])
+        leads = self.leads(moment)
+        kinds = _most_telling(leads[raced], direction[raced], self.pairs.result[raced])
+        lead = leads[:, kinds].toarray()
+        both = np.hstack([lead, lead - self.leads(moment - span)[:, kinds].toarray()])
         # A lead of two matters less, or more, as the game goes on.
-        columns = np.hstack([both, both * (moment - moment.mean())[:, None]])
-        size = np.sqrt(np.mean(columns**2, axis=0))
+        columns = np.hstack([both, both * (moment - moment[raced].mean())[:, None]])
+        size = np.sqrt(np.mean(columns[raced] ** 2, axis=0))
         return columns[:, size > 1e-9] / size[size > 1e-9]
 
-    def _before(self, kinds: np.ndarray, side: np.ndarray, time: np.ndarray) -> np.ndarray:
-        tally = kinds[:, None] * self.sides + side
-        last = np.searchsorted(self.keys, tally + 1j * time) - 1
-        return np.where((last >= 0) & (self.tally[last] == tally), self.total[last], 0).T
+    def controls(self, direction: np.ndarray, moment: np.ndarray) -> sparse.csc_array:
+        """Pairs x columns: all that a move's value is to be given, from its `race`."""
+        standing, won = self.standing(direction, moment), self.games.pairs[2]
+        raced, rest = np.flatnonzero(direction), np.flatnonzero(direction == 0)
+        own = np.hstack([standing[raced], _chances(standing[raced], direction[raced], won[raced])])
+        # A lead already holds part of a side's skill. Skills are fitted on the other pairs too,
+        # so those need a standing as well, or that part of skill would be removed twice.
+        others = expit(standing[rest] @ _logistic(standing[rest], won[rest]))[:, None] - 0.5
+        blocks = sparse.block_diag([sparse.csr_array(own), sparse.csr_array(others)], format="csr")
+        return sparse.csc_array(blocks[np.argsort(np.append(raced, rest))])
 
 
-def chances(standing: np.ndarray, direction: np.ndarray, won: np.ndarray) -> np.ndarray:
+def _most_telling(leads: sparse.csr_array, direction: np.ndarray, result: np.ndarray) -> np.ndarray:
+    """The totals that could bias the move most: those that go with both making it and winning."""
+    bias = ratio(np.abs((direction @ leads) * (result @ leads)), leads.power(2).sum(axis=0), 0)
+    return np.sort(np.argsort(-bias, kind="stable")[:MOST_TOTALS])
+
+
+def _chances(standing: np.ndarray, direction: np.ndarray, won: np.ndarray) -> np.ndarray:
     """Two more controls, less a half: that the first side makes the move, and that it wins.
 
     Chances level off as a lead grows, which the standing's own straight lines cannot.
@@ -103,20 +118,16 @@ class Timed(Alone):
         return table.assign(**self._shares(fits, joint))
 
     def _with_standing(self) -> Columns:
-        direction, moment = self.timeline.race(self.kind)
-        pairs = np.flatnonzero(direction)
-        standing = self.timeline.standing(pairs, moment[pairs])
-        fitted = chances(standing, direction[pairs], self.timeline.games.pairs[2][pairs])
-        place = sparse.eye_array(len(direction), format="csc")[:, pairs]
-        numbers = place @ sparse.csc_array(np.column_stack([direction[pairs], standing, fitted]))
+        controls = self.timeline.controls(*self.timeline.race(self.kind))
+        numbers = sparse.hstack([self.columns.numbers, controls], format="csc")
         width = numbers.shape[1]
         kept, sources = self.columns.kept.repeat(width), np.full((width, 2), NO_MOVE)
         return Columns(numbers, kept, sources, over_pairs=True)
 
     def _shares(self, fits: Fits, joint: JointFit) -> dict[str, float]:
         """Of the variance that skill leaves, in the games where someone made the move first."""
-        within, games = fits.within, self.timeline.games
-        used = np.unique(games.game_of_side[games.pairs[0][self.columns.numbers.indices]])
+        within = fits.within
+        used = np.unique(self.timeline.pairs.game[self.columns.numbers.indices])
         # The move; what the standing leaves of it; and the whole fit.
         unforeseen = ratio(joint.inverse[:, :1], joint.inverse[0, 0], 0)
         weights = np.hstack([np.eye(len(unforeseen), 1), unforeseen, joint.coefficients])

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias import verdicts
-from skillbias.errors import warn
+from skillbias.errors import InputError, warn
 from skillbias.fit.standing import Timed, Timeline
 from skillbias.games import Games
 from skillbias.questions import request
@@ -19,6 +19,7 @@ from skillbias.support.arrays import indicator
 
 COLUMNS = ["move", "games", "naive", "skill_removed", "value", "se", "low", "high"]
 COLUMNS += ["robustness", "verdict", "note"]
+MOST_PAIRS, MOST_EVENTS = 1_000_000, 30_000_000
 DECIDED = 0.9  # the share of who makes a move, from which the standing all but decides it
 ALL_BUT_DECIDED = "no verdict: the standing all but decides who makes it, leaving little to compare"
 NEVER_FIRST = "cannot be estimated: no side ever made it before an opponent did"
@@ -75,7 +76,7 @@ def timed(study: Study, events: Events, *, only: Names = None) -> pd.DataFrame:
     """The work behind `timed_values`."""
     names = pd.DataFrame({"group": "event", "move": events.table["event"].cat.categories})
     kinds = request.named_moves(replace(study.games, moves=names), only)
-    timeline = Timeline(study.games, events.table)
+    study, timeline = _games_with_events(study, events.table)
     races = sparse.hstack([sparse.csc_array(timeline.race(kind)[0][:, None]) for kind in kinds])
 
     study = study.with_moves(names.iloc[kinds].reset_index(drop=True), _makers(study.games, races))
@@ -85,6 +86,24 @@ def timed(study: Study, events: Events, *, only: Names = None) -> pd.DataFrame:
     table = study.estimate(*parts).assign(move=study.games.moves["move"])
     table = table.reindex(columns=table.columns.union([*COLUMNS, "of_makers", "of_results"]))
     return _judged(table)[COLUMNS]
+
+
+def _games_with_events(study: Study, events: pd.DataFrame) -> tuple[Study, Timeline]:
+    """A game without events has no standing, and would rate its players on another footing."""
+    games = study.games
+    has_events = np.bincount(games.game_of_side[events["side"]], minlength=len(games)) > 0
+    is_kept, opponents = has_events[games.game_of_side], games.size - 1
+    if opponents[is_kept].sum() / 2 > MOST_PAIRS or opponents[events["side"]].sum() > MOST_EVENTS:
+        raise InputError(
+            f"Timed moves have a limit of {MOST_PAIRS:,} pairs of opponents, and of "
+            f"{MOST_EVENTS:,} events, each counted once for every opponent. Keep fewer games "
+            "with --where."
+        )
+    if not has_events.all():
+        games, fixed, fewest = games.subset(has_events), study.fixed_skill, study.min_games
+        study = Study(games, study.controls, fixed_skill=fixed, min_games=fewest)
+        events = events.assign(side=np.cumsum(is_kept)[events["side"]] - 1)
+    return study, Timeline(study.games, events)
 
 
 def _makers(games: Games, races: sparse.csc_array) -> sparse.csc_array:

@@ -9,12 +9,13 @@ from skillbias.errors import InputError, find
 from skillbias.games import Games
 from skillbias.read.cells import names, numbers, times
 from skillbias.read.formats.files import Source, open_source
+from skillbias.read.headers import match
 from skillbias.read.sheet import Request, Sheet, bad_cell
 from skillbias.support import limits
 from skillbias.support.words import count, fold, some
 
 HEADERS = [  # of each column's names, the first that the table has is used
-    ["game", "game_id", "game id", "match"],
+    ["game", "game id", "match", "match id"],
     ["side", "team", "player"],
     ["time", "turn", "round", "minute", "timestamp"],
     ["event", "move"],
@@ -57,13 +58,16 @@ def read_events(source: Source, games: Games, *, date_order: str | None = None) 
     table["time"] = _since_the_start(_times(time[usable], date_order, notes), table["game"])
     amount = sheet.has("amount")
     table["amount"] = _amounts(sheet.frame[amount][usable], notes) if amount else 1.0
+    table = table[table["amount"] != 0]
+    if table.empty:
+        raise InputError("No event can be used: every amount is 0.")
     if silent := len(games) - table["game"].nunique():
-        notes.append(f"There are no events for {count(silent, 'game')}: they only rate players.")
-    return Events(table[table["amount"] != 0].drop(columns="game"), notes)
+        notes.append(f"Set aside {count(silent, 'game')} without events.")
+    return Events(table.drop(columns="game"), notes)
 
 
 def _column(sheet: Sheet, spellings: list[str]) -> pd.Series:
-    name = next(filter(sheet.has, spellings), spellings[0])
+    name = next(filter(None, (match(word, sheet.frame) for word in spellings)), spellings[0])
     return sheet.frame[find(name, sheet.frame.columns, remedy=NEEDED)]
 
 
@@ -94,8 +98,7 @@ def _keys(column: pd.Series) -> pd.CategoricalIndex:
 
 
 def _is_blank(column: pd.Series) -> pd.Series:
-    codes, text = names.distinct(column)
-    return text.str.lower().isin(names.BLANK).take(codes)
+    return names.folded(column).isin(names.BLANK)
 
 
 def _times(column: pd.Series, date_order: str | None, notes: list[str]) -> pd.Series:

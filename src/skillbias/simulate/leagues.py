@@ -49,7 +49,7 @@ class League(NamedTuple):
     records: Records
     games: Games
     # For each of `games.moves`: its planted `effect`, its swap value (`truth`), and the value of
-    # making it `first`, for which two players swap only what they choose from that round on.
+    # making it `first`: the same swap, where the opponent had not yet chosen from its group.
     truth: pd.DataFrame
 
 
@@ -234,22 +234,17 @@ def _truth(
     a, b = pairs_within(game)
     gap, truth, of_first = strength[a] - strength[b], {}, {}
     before = special.ndtr(gap / np.sqrt(2))
-
-    def swapped(adds: np.ndarray, of_a: np.ndarray, of_b: np.ndarray) -> np.ndarray:
-        change = adds[a, of_b] - adds[a, of_a] - adds[b, of_a] + adds[b, of_b]
-        return special.ndtr((gap + change) / np.sqrt(2))
-
     for name, group in cards.groupby(cards["exclusive"].fillna(cards["card"])).groups.items():
         choice = np.column_stack([made[:, group], ~made[:, group].any(axis=1)]).argmax(axis=1)
-        adds, turn = np.pad(gain[:, group], ((0, 0), (0, 1))), played[:, group].max(axis=1)
-        after = swapped(adds, choice[a], choice[b])
+        adds = np.pad(gain[:, group], ((0, 0), (0, 1)))
+        swap = adds[a, choice[b]] - adds[a, choice[a]] - adds[b, choice[a]] + adds[b, choice[b]]
+        after = special.ndtr((gap + swap) / np.sqrt(2))
+        turn = np.where(made[:, group], played[:, group], LONGEST + 1).min(axis=1)
         no_leader = [len(cards) + AGES.index(name[:-6])] if name.endswith("leader") else []
         for option, move in enumerate([*group, *no_leader]):
-            direction = 1 * (choice[a] == option) - (choice[b] == option)
-            truth[move] = swap_value(direction, before, after)
-        for option, move in enumerate(group):
-            when = np.where(choice == option, turn, LONGEST + 1)
-            moment = np.minimum(when[a], when[b])
-            later = [np.where(turn[row] >= moment, choice[row], -1) for row in (a, b)]
-            of_first[move] = swap_value(np.sign(when[b] - when[a]), before, swapped(adds, *later))
+            took = choice == option
+            truth[move] = swap_value(1 * took[a] - took[b], before, after)
+            # Of two who took it, the earlier; and nobody whose opponent chose sooner.
+            leads = 1 * (took[a] & (turn[a] <= turn[b])) - (took[b] & (turn[b] <= turn[a]))
+            of_first[move] = swap_value(leads, before, after)
     return pd.DataFrame({"truth": truth, "first": of_first})
