@@ -1,10 +1,14 @@
 """What the readers' tests share."""
 
+import shlex
 import warnings
 
 import pandas as pd
 
 import skillbias as sb
+from skillbias import cli
+from skillbias.cli import reading
+from skillbias.cli.abbreviations import spelt_out
 
 
 def read(source, **options):
@@ -49,3 +53,19 @@ def content(source, moves=("leader", "cards", "rush"), **options):
 def saved(folder, data, name="games"):
     (folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
     return folder / name
+
+
+def by_command(*words):
+    """The games that `skillbias WORDS` would work on."""
+    arguments = cli.parser().parse_args(spelt_out([*map(str, words)]))
+    reading.find_files(arguments)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", sb.SkillBiasWarning)
+        return reading.read(arguments)
+
+
+def command_after(label, text):
+    """The words of the command that `text` offers after `label`, without the program's name."""
+    program, *words = shlex.split(text.partition(label)[2].splitlines()[0])
+    assert program == "skillbias"
+    return words

@@ -89,7 +89,7 @@ def _show(arguments: Arguments) -> None:
     if out and out.exists() and any(map(out.samefile, filter(Path.exists, _paths(arguments)))):
         raise InputError(f"{out} is being read. Give --out another name, so that nothing is lost.")
     games = _quietly(arguments)
-    first = _tidy(games.subset(np.arange(len(games)) < FIRST_GAMES))
+    first, _ = _tidy(games.subset(np.arange(len(games)) < FIRST_GAMES))
     first = first.loc[:, first.astype(str).ne("").any()]
     parts = [
         read_as(games),
@@ -98,8 +98,10 @@ def _show(arguments: Arguments) -> None:
         "\n".join(f"Note: {note}" for note in games.notes) or "Nothing was set aside.",
     ]
     if out:
-        write_whole(out, text.to_csv(_tidy(games)).encode())
-        parts.append(f"Saved {out}.")
+        table, moves = _tidy(games)
+        write_whole(out, text.to_csv(table).encode())
+        again = shlex.join(["skillbias", "read", str(out), *as_flags({"moves": moves})])
+        parts.append(f"Saved {out}. To read that: {again}")
     show("\n\n".join(parts) + "\n", for_screen=True)
 
 
@@ -107,11 +109,11 @@ def _paths(arguments: Arguments) -> list[Path]:
     return [Path(file).expanduser() for file in arguments.file]
 
 
-def _tidy(games: "sb.Games") -> Any:
-    """A row for each player, under headers from which the same games are read with no flags."""
-    from skillbias.read.headers import CONTROL, ROLES, key
+def _tidy(games: "sb.Games") -> tuple[Any, list[str]]:
+    """A row for each player, under headers that need no flags, and the headers of the moves."""
+    from skillbias.read.headers import CONTROL, ROLES, key, match
 
-    frame, moves = games.to_frame(), list(games.moves["group"].unique())
+    frame, moves = games.to_frame(), []
     table = frame[["game", "player"]].assign(teammates=frame["team"] if games.has_teams else "")
     if games.points != "score":
         places = frame["score"].groupby(games.game).rank(method="dense", ascending=False)
@@ -121,14 +123,16 @@ def _tidy(games: "sb.Games") -> Any:
     if games.ordered:
         table["order of play"] = games.game + 1
     for name in frame.columns.difference(["game", "player", "score", games.points or ""], False):
-        if name in moves:  # a | shows that a comma is part of a name
-            table[name] = frame[name].str.replace(r"^([^|]*[,;][^|]*)$", r"\1|", regex=True)
+        header = f"{name} column" if match(name, table) else name
+        if name not in games.rows:  # a | shows that a comma is part of a move's name
+            table[header] = frame[name].str.replace(r"^([^|]*[,;][^|]*)$", r"\1|", regex=True)
+            moves.append(header)
         elif name in games.controls:
             table[name + CONTROL] = frame[name]
         else:
-            is_rival = ROLES.get(key(name)) in ("game", "rank", "won", "score") or name in table
-            table[f"{name} column" if is_rival else name] = frame[name]
-    return table
+            is_rival = ROLES.get(key(name)) in ("game", "rank", "won", "score")
+            table[f"{name} column" if is_rival else header] = frame[name]
+    return table, moves
 
 
 COMMAND = Command(

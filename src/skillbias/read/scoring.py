@@ -10,6 +10,7 @@ from skillbias.read.cells import results
 from skillbias.read.cells.names import BLANK, distinct, folded, is_among
 from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout
 from skillbias.read.sheet import BadCells, Sheet, bad_cell
+from skillbias.support.commands import Refusal
 from skillbias.support.words import count, fold, some
 
 UNPLAYED = re.compile(
@@ -100,8 +101,20 @@ def _scored(rows: Sheet, layout: Layout) -> Sheet:
     else:
         score = results.wins(column, frame[GAME], names)
     if layout.is_log and layout.kind == "won":
-        total = score.groupby(frame[GAME].array, observed=True).transform("sum")
-        if (clash := (total != 1) & ~folded(column).isin(BLANK | {"*"})).any():
-            problem = "contradicts the opponent's row. If each row is a game, give --player both."
-            raise bad_cell(column, clash, problem, player=layout.headers("player"), opponent=None)
+        _require_agreement(frame, column, score, layout.headers("player"))
     return rows.noting(*notes, frame=frame.assign(**{SCORE: score.to_numpy()}))
+
+
+def _require_agreement(
+    frame: pd.DataFrame, column: pd.Series, score: pd.Series, players: list[str]
+) -> None:
+    """Two rows for one game tell one story. If they often do not, they are different games."""
+    game = frame[GAME].array
+    total = score.groupby(game, observed=True).transform("sum")
+    clash = (total != 1) & ~folded(column).isin(BLANK | {"*"})
+    listed_twice = frame[SIDE].groupby(game, observed=True).transform("max") == 0
+    if clash.any():
+        problem = "contradicts the opponent's row. If each row is a game, give --player both."
+        error = bad_cell(column, clash, problem, player=players, opponent=None)
+        is_often = clash.sum() > listed_twice.sum() / 4
+        raise Refusal(error.problem, **error.options) if is_often else error

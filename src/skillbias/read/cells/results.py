@@ -18,6 +18,7 @@ WINS = {
     **dict.fromkeys([*NO, "l", "loss", "lose", "lost", "loser", "defeat", "eliminated"], 0.0),
     **dict.fromkeys(["d", "draw", "drawn", "tie", "tied", "0.5", "0,5", "½", "1/2"], 0.5),
 }
+INITIALLED = ("home", "away", "white", "black")
 SCORELINE = r"(\d+) ?[-–:] ?(\d+)"
 DRAWS = {"½-½", "1/2-1/2", "0.5-0.5", "0,5-0,5", "=", "draw", "drawn", "tie", "tied"}
 
@@ -87,7 +88,8 @@ def outcomes(
     known = bare[~words.isin(BLANK | DRAWS | {"*"})]
     winner = bare.str.replace(r"^(?:player|team|p)(?=.$)", "", regex=True).map(_sides(labels))
     # Beside a 2, a 0 is no loss. And a `winner` of 0 or 1 may count the seats from 0.
-    has_marks = len(labels) == 2 and "2" not in set(known) and fold(column.name) != "winner"
+    may_be_seats = "2" in set(known) or (fold(column.name) == "winner" and "1" in set(known))
+    has_marks = len(labels) == 2 and not may_be_seats
     first = bare.map(lambda cell: _first(cell, len(labels) == 2, has_marks)).to_numpy(float)[codes]
     won = np.where(np.asarray(side) == 0, first, 1 - first)
     won = np.where(winner.notna().to_numpy()[codes], winner.to_numpy()[codes] == side, won)
@@ -107,10 +109,10 @@ def outcomes(
 
 
 def _sides(labels: Sequence[str]) -> dict[str, int]:
-    """How an outcome may spell each side: its label, its number, or H and A for home and away."""
+    """How an outcome may spell each side: its label, its number, or an initial such as H or B."""
     spellings = {fold(label).replace(" ", ""): n for n, label in enumerate(labels)}
     numbers = {} if "".join(labels).isdigit() else {str(n + 1): n for n in range(len(labels))}
-    initials = {word[0]: spellings[word] for word in ("home", "away") if word in spellings}
+    initials = {word[0]: spellings[word] for word in INITIALLED if word in spellings}
     return numbers | initials | spellings
 
 

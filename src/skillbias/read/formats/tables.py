@@ -1,5 +1,6 @@
 """Tables that come with their header (Parquet, DataFrames), and finding the header of others."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -73,7 +74,10 @@ def find_header(rows: Sequence[Sequence[object]], request: Request) -> tuple[int
     if not rows:
         raise NoRows("The sheet is empty. The method needs a row for each player in each game.")
     filled = [{fold(cell).strip('"') for cell in row} - {""} for row in rows]
-    scores = [(_roles(names, request) if len(names) > 1 else 0, len(names)) for names in filled]
+    # What fills many different rows is no header, though a player may be called P1.
+    uses = Counter(cell for cells in set(map(frozenset, filled)) for cell in cells)
+    common = {cell for cell in uses if uses[cell] > 3}
+    scores = [(_roles(row - common, request) if len(row) > 1 else 0, len(row)) for row in filled]
     best = max(scores)
     if best[0] >= 2 and request.header:
         return scores.index(best), best

@@ -78,8 +78,8 @@ def _with_result(sheet: Sheet, layout: Layout, request: Request) -> Layout:
     if WINNERS in layout.sides and not (request.score or request.rank or request.won):
         return layout
     layout = replace(layout, sides=())
-    for name in spelt("won", layout.columns):  # such as `home_win`, which speaks for both seats
-        if layout.columns[name][1:] == (None,):
+    for name in [*spelt("won", layout.columns), *(_column(sheet, layout, n) for n in request.won)]:
+        if layout.columns.get(name, ())[1:] == (None,):  # `home_win` speaks for both seats
             layout = _gathered(sheet, layout, name, layout.headers(name) * 2)[0]
     typed = [(kind, each) for kind in RESULTS if (each := getattr(request, kind))]
     if len(typed) > 1:

@@ -75,13 +75,15 @@ def _proposals(headers: list[str], wanted: list[str]) -> Iterator[Layout]:
         if len(found) > 1:
             yield _seated(headers, [found[number] for number in sorted(found)])
     teams = [[p for p in phrases.values() if re.fullmatch(rf"{s} \d+", p)] for s in PAIRS[1]]
-    for labels in [*PAIRS, *([sum(teams, [])] if all(teams) else []), *_named(phrases, wanted)]:
+    known = [*PAIRS, sum(teams, [])] if all(teams) else PAIRS
+    for labels in [*known, *_named(phrases, wanted)]:
         columns = {key(s): each for s, each in gather(headers, labels).items() if all(each)}
         players = next((columns[stem] for stem in NAMES if stem in columns), None)
-        sides = tuple(label.split()[0] + "s" for label in labels)
-        if players:
-            layout = _seated(headers, [str(header) for header in players])
-            yield replace(layout, sides=sides if set(sides) == {WINNERS, LOSERS} else ())
+        if players and labels in known:
+            sides = tuple(label.split()[0] + "s" for label in labels if labels != PAIRS[0])
+            yield replace(_seated(headers, [*map(str, players)]), sides=sides)
+        elif players:  # in the order of their own columns, which a scoreline follows
+            yield _seated(headers, [header for header in headers if header in players])
         elif labels not in PAIRS:
             yield _seated(headers, [], [label.title() for label in labels])
 
