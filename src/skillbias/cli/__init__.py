@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 
 from skillbias import __version__
-from skillbias.cli import journals, questions, reading, report
+from skillbias.cli import journals, questions, reading, report, timing
 from skillbias.cli.abbreviations import spelt_out
 from skillbias.cli.output import tell
 from skillbias.errors import InputError, SkillBiasWarning
@@ -42,7 +42,7 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--version", action="version", version=f"skillbias {__version__}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
-    for command in [reading.COMMAND, *questions.COMMANDS, report.COMMAND]:
+    for command in [reading.COMMAND, *questions.COMMANDS, timing.COMMAND, report.COMMAND]:
         added = commands.add_parser(command.name, help=command.help, description=command.help)
         added.usage = f"skillbias {command.name} FILE [FILE ...] [options]"
         added.set_defaults(run=command.run, command=command.name, own_options=command.own_options)

@@ -1,4 +1,4 @@
-"""`skillbias tta`: collect journals of Through the Ages, and turn them into a table."""
+"""`skillbias tta`: collect journals of Through the Ages, and turn them into tables."""
 
 import argparse
 from pathlib import Path
@@ -20,8 +20,12 @@ def add_steps(tta: argparse.ArgumentParser) -> None:
     fetch.add_argument("--site", metavar="URL", help="the site's address, should it move")
     table = steps.add_parser("table", help="print journals as the CSV that `values` reads")
     table.set_defaults(run=_journal_table)
-    table.add_argument("folder", metavar="DIR", type=Path)
-    table.add_argument("--edition", type=int, choices=[2015, 2006], default=2015, help="(2015)")
+    events = steps.add_parser("events", help="print journals as the events that `timing` reads")
+    events.set_defaults(run=_journal_events)
+    events.add_argument("--aspects", action="store_true", help="add each round's six aspects")
+    for step in table, events:
+        step.add_argument("folder", metavar="DIR", type=Path)
+        step.add_argument("--edition", type=int, choices=[2015, 2006], default=2015, help="(2015)")
 
 
 def _fetch(arguments: Arguments) -> None:
@@ -36,3 +40,11 @@ def _journal_table(arguments: Arguments) -> None:
     from skillbias.tta import read_journals
 
     show(text.to_csv(read_journals(arguments.folder, arguments.edition).table()))
+
+
+def _journal_events(arguments: Arguments) -> None:
+    from skillbias import text
+    from skillbias.tta import read_journals
+
+    records = read_journals(arguments.folder, arguments.edition)
+    show(text.to_csv(records.events(aspects=arguments.aspects)))

@@ -24,8 +24,8 @@ DECIDED = 0.9  # the share of who makes a move, from which the standing all but 
 ALL_BUT_DECIDED = "no verdict: the standing all but decides who makes it, leaving little to compare"
 NEVER_FIRST = "cannot be estimated: no side ever made it before an opponent did"
 TRUST = (
-    "to explain it away, an unrecorded lead must account for {0.robustness:.0%} of both who makes "
-    "it and who wins; the recorded standing accounts for {0.of_makers:.0%} and {0.of_results:.0%}"
+    "to explain it away, a hidden lead must account for {0.robustness:.0%} of who makes it and "
+    "who wins; the recorded standing accounts for {0.of_makers:.0%} and {0.of_results:.0%}"
 )
 
 

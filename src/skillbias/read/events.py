@@ -56,8 +56,8 @@ def read_events(source: Source, games: Games, *, date_order: str | None = None) 
 
     table = table[usable].reset_index(drop=True)
     table["time"] = _since_the_start(_times(time[usable], date_order, notes), table["game"])
-    amount = sheet.has("amount")
-    table["amount"] = _amounts(sheet.frame[amount][usable], notes) if amount else 1.0
+    amount = match("amount", sheet.frame)
+    table["amount"] = _numbers(sheet.frame[amount][usable], notes).array if amount else 1.0
     table = table[table["amount"] != 0]
     if table.empty:
         raise InputError("No event can be used: every amount is 0.")
@@ -98,24 +98,25 @@ def _keys(column: pd.Series) -> pd.CategoricalIndex:
 
 
 def _is_blank(column: pd.Series) -> pd.Series:
+    if pd.api.types.is_numeric_dtype(column):
+        return column.isna()
     return names.folded(column).isin(names.BLANK)
 
 
 def _times(column: pd.Series, date_order: str | None, notes: list[str]) -> pd.Series:
     """Numbers as they are. Clock times, durations and timestamps in minutes."""
-    if (plain := _numbers(column, notes)) is not None:
-        return plain
+    if pd.api.types.is_numeric_dtype(column):
+        return _numbers(column, notes)
     text = names.as_text(column)
-    is_clock = text.str.fullmatch(CLOCK)
-    if is_clock.any():
+    if (is_clock := text.str.fullmatch(CLOCK)).any():
         if not is_clock.all():
             raise bad_cell(column, ~is_clock, "is not a time like the others. Write it as mm:ss.")
         spans = pd.to_timedelta(text.str.replace(r"^(\d+:[\d.]+)$", r"0:\1", regex=True))
-    elif (is_odd := pd.to_numeric(text, errors="coerce").isna()).all():
+    elif text.str.fullmatch(r"\d*[.,]?\d+").any():
+        return _numbers(column, notes)
+    else:
         moments = times.dates(column, date_order)
         spans = moments - moments.min()
-    else:
-        raise bad_cell(column, is_odd, "is not a number, as the other times are.")
     return spans / pd.Timedelta(minutes=1)
 
 
@@ -126,18 +127,14 @@ def _since_the_start(time: pd.Series, game: pd.Series) -> pd.Series:
     return time - start if start.median() > 5 * (end - start).median() > 0 else time
 
 
-def _amounts(column: pd.Series, notes: list[str]) -> np.ndarray:
-    amounts, is_given = np.ones(len(column)), ~_is_blank(column).to_numpy()
-    given = column[is_given]
-    if (found := _numbers(given, notes)) is None and is_given.any():
-        wrong = pd.to_numeric(given, errors="coerce").isna()
-        raise bad_cell(given, wrong, "is not a number. An amount is a number, or blank for 1.")
-    amounts[is_given] = found
-    return amounts
-
-
-def _numbers(column: pd.Series, notes: list[str]) -> pd.Series | None:
-    found = column if pd.api.types.is_numeric_dtype(column) else numbers.quantities(column, notes)
-    if found is not None and np.isinf(found).any():
-        raise bad_cell(column, np.isinf(found), "is infinite. Write a number.")
-    return None if found is None else found.astype(float)
+def _numbers(column: pd.Series, notes: list[str]) -> pd.Series:
+    """A blank counts as 1."""
+    if pd.api.types.is_numeric_dtype(column):
+        found = column.astype(float).fillna(1)
+    else:
+        codes, text = names.distinct(column)
+        plain = numbers.standard(text, column.name, notes).mask(_is_blank(text), "1")
+        found = pd.to_numeric(plain, errors="coerce").astype(float).take(codes)
+    if (wrong := ~np.isfinite(found)).any():
+        raise bad_cell(column, wrong, "is not a number. Write one, or leave the cell blank.")
+    return found
