@@ -70,7 +70,7 @@ report: $(READY) ## one HTML page on your own games: GAMES=file MOVES=column [OU
 	@$(PY) tools/make_report.py $(typed)
 
 bench: $(READY) ## measure speed and accuracy against their bars (about an hour)
-	@missed=0; for study in speed reading accuracy; do $(PY) benchmarks/$$study.py || missed=1; done; exit $$missed
+	@missed=0; for study in speed reading accuracy timing; do $(PY) benchmarks/$$study.py || missed=1; done; exit $$missed
 
 book: $(READY) ## the notebooks and docs as a static site, in build/book
 	$(PY) tools/make_book.py
