@@ -87,6 +87,13 @@ class Games:
         score = pd.Series(self.rows["score"].to_numpy()[self.first_row])
         return score.groupby(self.game_of_side).rank().to_numpy() - (self.size + 1) / 2
 
+    @cached_property
+    def wins(self) -> np.ndarray:
+        """For each side, 1 if it won its game. Sides that tied for first place share the win."""
+        best = pd.Series(self.surplus).groupby(self.game_of_side).transform("max")
+        is_first = best == self.surplus
+        return (is_first / is_first.groupby(self.game_of_side).transform("sum")).to_numpy()
+
     @property
     def form(self) -> np.ndarray:
         """Rows x 3: the share of opponents beaten, less a half, 1, 2 and 3 games ago, or 0."""

@@ -1,4 +1,4 @@
-"""What to conclude from a whole table of estimates: shrunk values and verdicts."""
+"""What to conclude from a whole table of estimates."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,6 @@ from scipy import special
 
 FALSE_DISCOVERY_RATE = 0.05
 NEAR_ZERO = {"value": 0.01, "preference": 0.02}  # a 90% interval must lie inside this
-SMALLEST_GROUP = 8  # smaller groups are pooled for shrinking
 FEWEST_PLAYERS = 50  # among fewer, a few people's habits pass for a preference of the strong
 FEWEST_FOR_PREFERENCE = 30  # games; with fewer, its standard error is too rough for a verdict
 
@@ -48,14 +47,15 @@ def two_sided(estimate: pd.Series, se: pd.Series) -> pd.Series:
     return 2 * special.ndtr(-estimate.abs() / se.where(se > 0))
 
 
-def judge(table: pd.DataFrame, effective_players: float) -> np.ndarray:
+def judge(table: pd.DataFrame, effective_players: float, whole_win: float = 1) -> np.ndarray:
     """The verdict on each move, from value, se, p, clear, preference, preference_se and games."""
     trusted = (table["games"] >= FEWEST_FOR_PREFERENCE) & (effective_players >= FEWEST_PLAYERS)
     value, preference = table["value"], table["preference"].where(trusted)
     z90 = special.ndtri(0.95)
     matters = table["clear"]
     preferred = clear(two_sided(preference, table["preference_se"]))
-    no_value = table["p"].notna() & (value.abs() + z90 * table["se"] < NEAR_ZERO["value"])
+    at_most = (value.abs() + z90 * table["se"]) / whole_win
+    no_value = table["p"].notna() & (at_most < NEAR_ZERO["value"])
     no_preference = preference.abs() + z90 * table["preference_se"] < NEAR_ZERO["preference"]
     rules = {  # the first that holds
         "simple": matters & preferred & (value * preference > 0),
@@ -67,35 +67,3 @@ def judge(table: pd.DataFrame, effective_players: float) -> np.ndarray:
         "underrated": no_value & preferred,
     }
     return np.select(list(rules.values()), list(rules), "unclear")
-
-
-def shrink(table: pd.DataFrame) -> pd.Series:
-    """Each value pulled toward its group's mean, the more so the noisier it is."""
-    known = table.dropna(subset="value")
-    large = known.groupby("group")["value"].transform("size") >= SMALLEST_GROUP
-    shrunk = pd.Series(np.nan, table.index)
-    for _, pool in known.groupby(known["group"].where(large), dropna=False):
-        shrunk[pool.index] = _posterior_mean(pool["value"].to_numpy(), pool["se"].to_numpy())
-    return shrunk
-
-
-def shrink_to_zero(value: pd.Series, se: pd.Series) -> pd.Series:
-    """The same for values whose sign is arbitrary, so that their mean is 0."""
-    known = value.dropna()
-    shrunk = _posterior_mean(known.to_numpy(), se[known.index].to_numpy(), centred=True)
-    return pd.Series(shrunk, known.index).reindex(value.index)
-
-
-def _posterior_mean(value: np.ndarray, se: np.ndarray, centred: bool = False) -> np.ndarray:
-    """True values are normal about a common mean, with a spread that the values themselves tell.
-
-    Averaging over the spread, with a flat prior, keeps a few moves from collapsing into one value
-    as they would whenever its single best estimate is 0.
-    """
-    spread = np.geomspace(1e-4, 0.25, 120)[:, None]
-    precision = 1 / (se**2 + spread**2)
-    total = 1 if centred else precision.sum(axis=1, keepdims=True)
-    mean = 0 if centred else (precision * value).sum(axis=1, keepdims=True) / total
-    fit = (np.log(precision) - precision * (value - mean) ** 2).sum(axis=1, keepdims=True)
-    weight = special.softmax((fit - np.log(total)) / 2 + np.log(spread))
-    return (weight * (mean + spread**2 * precision * (value - mean))).sum(axis=0)

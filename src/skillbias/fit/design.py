@@ -105,14 +105,19 @@ def is_quantity(column: pd.Series) -> bool:
     return pd.api.types.is_numeric_dtype(column) and column.nunique() > MOST_LEVELS
 
 
+def straight_line(quantity: pd.Series | np.ndarray) -> sparse.csr_array:
+    """Rows x 2: the standardised quantity, and whether it is missing."""
+    numbers = pd.Series(quantity).astype(float).replace([np.inf, -np.inf], np.nan)
+    scaled = ((numbers - numbers.mean()) / numbers.std()).fillna(0)
+    return sparse.csr_array(np.column_stack([scaled, numbers.isna()]))
+
+
 def _terms(column: pd.Series) -> sparse.csr_array:
     """Rows x terms: a straight line for a quantity, or else a term for each category."""
     if (column.isna() | column.isin([""])).all():
         raise InputError(f"The control {column.name!r} is empty. Fill it in, or leave it out.")
     if is_quantity(column):
-        numbers = column.astype(float).replace([np.inf, -np.inf], np.nan)
-        scaled = ((numbers - numbers.mean()) / numbers.std()).fillna(0)
-        return sparse.csr_array(np.column_stack([scaled, numbers.isna()]))
+        return straight_line(column)
     labels, levels = pd.factorize(column, use_na_sentinel=False)
     if len(levels) > max(MOST_LEVELS, len(labels) // 4):
         raise InputError(

@@ -36,6 +36,9 @@ AFTER_RESULTS = Note(
     False,
     f"its choice follows recent results, which biases it: add --control {design.FORM}",
 )
+OPPONENTS_CHOICE = Note(
+    "strangers", False, "its worth to the opponent, whose skill is not fully removed"
+)
 
 
 def few_switches(games: Games, switching: pd.DataFrame) -> dict[int, Note]:

@@ -1,18 +1,27 @@
-"""The moves of one column as alternatives: what is each of them measured against?"""
+"""The moves of one column as alternatives: how often each is chosen, and which is likely best."""
 
 import numpy as np
+import pandas as pd
 
 from skillbias.errors import InputError
+from skillbias.fit import guesses
+from skillbias.fit.intervals import Z95
 from skillbias.fit.joint import MOST_JOINT
 from skillbias.games import Games
-from skillbias.support.arrays import ratio
+from skillbias.questions.study import Study
+from skillbias.support.arrays import indicator, ratio
+
+SMALLEST_POOL = 8  # smaller groups of moves that do not replace one another share their spread
+GUESSES = ["shrunk", "shrunk_low", "shrunk_high", "chance_best"]
 
 
-def replace_one_another(games: Games, name: str) -> bool:
+def replace_one_another(study: Study, name: str) -> bool:
     """Whether sides make a set number of this column's moves, as they take one faction each."""
+    games = study.games
     moves = np.flatnonzero(games.moves["group"] == name)
     held = games.any_by_side(games.made_in(moves)).sum(axis=1)
-    return bool(np.mean((held > 0) & (held == np.median(held))) > 0.9)
+    held = held[np.bincount(games.side, study.choosers(name)) > 0]
+    return len(moves) > 1 and bool(np.mean((held > 0) & (held == np.median(held))) > 0.9)
 
 
 def whole_column(games: Games, name: str, levels: int = 1) -> np.ndarray:
@@ -36,3 +45,43 @@ def against(baseline: np.ndarray, subjects: np.ndarray) -> np.ndarray:
     own = np.arange(len(baseline))[:, None] == subjects
     others = baseline[:, None] * ~own
     return own - ratio(others, others.sum(axis=0), 0)
+
+
+def usage(study: Study, moves: np.ndarray, level: np.ndarray | None = None) -> pd.DataFrame:
+    """Each move's plain `win_rate`, and its `share` of players' games: at each row's `level`."""
+    games = study.games
+    in_level = indicator(np.zeros(len(games.game), int) if level is None else level)
+    made, group = games.made_in(moves).T, games.moves["group"][moves]
+    times, wins = ((made @ (in_level * x)).toarray() for x in (1, games.wins[games.side, None]))
+    could = {name: study.choosers(name) @ in_level for name in group.unique()}
+    share = ratio(times, np.array([could[name] for name in group]))
+    columns = {"win_rate": ratio(wins, times).ravel(), "share": share.ravel()}
+    return pd.DataFrame(columns, moves.repeat(times.shape[1]))
+
+
+def best_guesses(study: Study, table: pd.DataFrame, *, against_others: bool) -> pd.DataFrame:
+    """For each move with a value: `GUESSES`, and the `handicap` that would make it an average one.
+
+    `against_others` says that each value is relative to the rest of its column, and not to one move.
+    """
+    games, outcome = study.games, study.outcome
+    known = table.dropna(subset="value")
+    group = known["group"]
+    is_choice = group.map({g: against_others and replace_one_another(study, g) for g in {*group}})
+    times = pd.Series(np.diff(games.made.indptr))
+    part = (times / times.groupby(games.moves["group"]).transform("sum"))[known.index] * is_choice
+    stands_alone = is_choice | (group.groupby(group).transform("size") >= SMALLEST_POOL)
+
+    found = pd.DataFrame(np.nan, known.index, GUESSES)
+    for _, pool in known.groupby(group.where(stands_alone), dropna=False):
+        share = part[pool.index].to_numpy(float)
+        value, se = pool[["value", "margin"]].to_numpy().T / outcome.whole_win / [[1], [Z95]]
+        guess, draws = guesses.best_guesses(value, se, centred=share.any(), share=share)
+        ranged = np.vstack([guess, np.quantile(draws, [0.025, 0.975], axis=0)])
+        found.loc[pool.index, GUESSES[:3]] = outcome.clip(ranged.T * outcome.whole_win)
+        for rivals in pool.groupby("group").indices.values():
+            if len(rivals) > 1:
+                chances = guesses.chance_best(draws[:, rivals], share[rivals])
+                found.loc[pool.index[rivals], "chance_best"] = chances
+    # A choice is a part of the average itself, and its value is against the other parts alone.
+    return found.assign(handicap=-(1 - part) * found["shrunk"])

@@ -27,12 +27,13 @@ def combo_values(
     only: Names = None,
     fixed_skill: bool = False,
     min_games: int = 10,
+    outcome: str = "win",
 ) -> pd.DataFrame:
     """What having two moves adds beyond each alone (their interaction), with skill removed.
 
     Parameters
     ----------
-    games, controls, fixed_skill, min_games
+    games, controls, fixed_skill, min_games, outcome
         As for `move_values`. In a team, two members may hold one move each.
     only : str or list of str, optional
         The moves to pair with each other; one name is paired with all. Otherwise, of over 5,000
@@ -50,7 +51,7 @@ def combo_values(
     >>> table["verdict"].tolist()
     ['synergy']
     """
-    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
+    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games, outcome=outcome)
     table, doubts = combos(study, only)
     warn(doubts + study.doubts)
     return table
@@ -69,7 +70,7 @@ def combos(study: Study, only: Names = None) -> tuple[pd.DataFrame, list[str]]:
     table["move"], table["partner"] = names[pairs["x"]], names[pairs["y"]]
     table["verdict"] = verdicts.direction(table, "synergy", "clash")
     table.loc[pairs["together"] == 0, "note"] = "never seen together; try matchups, or --against"
-    return table[COLUMNS], doubts
+    return study.labelled(table[COLUMNS]), doubts
 
 
 def _pairs(games: Games, held: sparse.csc_array, only: Names) -> tuple[pd.DataFrame, list[str]]:

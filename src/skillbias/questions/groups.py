@@ -77,7 +77,7 @@ def fit_levels(study: Study, level: pd.Categorical, moves: np.ndarray) -> pd.Dat
         number = np.arange(len(columns)).reshape(-1, levels + 1)  # moves x levels
         if is_joint:
             subjects = np.searchsorted(fitted, asked)
-            use = columns.numbers.sum(axis=0)[number] * choices.replace_one_another(games, name)
+            use = columns.numbers.sum(axis=0)[number] * choices.replace_one_another(study, name)
             weights = np.zeros((*number.shape, len(asked), levels))
             for n in range(levels):
                 weights[:, n, :, n] = choices.against(use[:, n], subjects)

@@ -8,6 +8,7 @@ from skillbias import verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit.columns import Columns
 from skillbias.fit.estimates import Joint
+from skillbias.fit.guesses import shrink_to_zero
 from skillbias.fit.joint import MOST_JOINT, JointFit
 from skillbias.games import Games
 from skillbias.questions import request
@@ -28,12 +29,13 @@ def matchup_values(
     only: Names = None,
     fixed_skill: bool = False,
     min_games: int = 10,
+    outcome: str = "win",
 ) -> pd.DataFrame:
     """The chance that each choice beats each other, less a half, with skill removed.
 
     Parameters
     ----------
-    games, controls, fixed_skill, min_games
+    games, controls, fixed_skill, min_games, outcome
         As for `move_values`.
     column : str, optional
         The move column, if there are several. Each side holds at most one of its moves.
@@ -52,7 +54,7 @@ def matchup_values(
     >>> sb.matchup_values(club, "faction").shape
     (20, 12)
     """
-    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
+    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games, outcome=outcome)
     table = matchups(study, column, only=only)
     warn(study.doubts)
     return table
@@ -60,6 +62,8 @@ def matchup_values(
 
 def matchups(study: Study, column: str | None = None, *, only: Names = None) -> pd.DataFrame:
     """The work behind `matchup_values`."""
+    # A matchup is between the two sides' choices, also where one of them owns the log.
+    study = study.with_moves(study.recorded.moves, study.recorded.made) if study.log else study
     games = study.games
     request.require_moves(games)
     moves = _moves_of(games, column)
@@ -69,12 +73,14 @@ def matchups(study: Study, column: str | None = None, *, only: Names = None) -> 
 
     table[["move", "against"]] = chart.sources
     table["expected"] = pd.Series(chart.null).where(table["games"] >= study.min_games)
-    surprise = table["value"] - table["expected"]
-    table["shrunk"] = table["expected"] + verdicts.shrink_to_zero(surprise, table["se"])
+    whole = study.outcome.whole_win
+    surprise = shrink_to_zero((table["value"] - table["expected"]) / whole, table["se"] / whole)
+    table["shrunk"] = study.outcome.clip(table["expected"] + surprise * whole)
     both = _both_directions(table)
     both["verdict"] = verdicts.direction(both, "counters", "countered", both["expected"])
     names = games.moves["move"].to_numpy()
-    return both.assign(move=names[both["move"]], against=names[both["against"]])[COLUMNS]
+    both = both.assign(move=names[both["move"]], against=names[both["against"]])
+    return study.labelled(both[COLUMNS])
 
 
 def by_strength(table: pd.DataFrame) -> list[str]:

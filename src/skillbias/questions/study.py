@@ -14,6 +14,7 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias import verdicts
+from skillbias.errors import find
 from skillbias.fit import careers, design, habits, outcomes
 from skillbias.fit.blocks import dense_width, in_parallel
 from skillbias.fit.columns import NO_MOVE, Columns
@@ -21,9 +22,9 @@ from skillbias.fit.estimates import Fits, Part
 from skillbias.fit.intervals import Z95
 from skillbias.fit.within import Regression
 from skillbias.games import Games
-from skillbias.questions import cautions
+from skillbias.questions import cautions, logs
 from skillbias.questions.request import Names, require_games
-from skillbias.support.words import as_list, fold
+from skillbias.support.words import as_list, count, fold
 
 NUMBERS = ["naive", "value", "se", "margin", "low", "high", "p"]
 
@@ -38,20 +39,28 @@ class Study:
         *,
         fixed_skill: bool = False,
         min_games: int = 10,
+        outcome: str = "win",
     ) -> None:
         require_games(games)
-        self.games, self.fixed_skill, self.min_games = games, fixed_skill, min_games
-        self.outcome = outcomes.WIN
+        self.fixed_skill, self.min_games = fixed_skill, min_games
+        by_margin = find(outcome, ["win", "margin"], "outcome") == "margin"
+        usable = outcomes.with_scores(games) if by_margin else games
+        self.outcome = outcomes.margin(usable) if by_margin else outcomes.WIN
+        self._without_scores = len(games) - len(usable)
+        self.log = logs.find_log(usable)
+        # Controls are looked up in `recorded`, whichever moves `games` has to be valued.
+        self.recorded = self.log.games if self.log else usable
+        self.games, self._origins = logs.by_chooser(self.log) if self.log else (usable, {})
         # Those asked for, and those that the reader found to be needed, once each.
         self.controls = list({fold(c): c for c in [*as_list(controls), *games.controls]}.values())
-        self._recorded = games  # where controls are looked up, whatever moves are being valued
         self._fits: dict[tuple[frozenset[str], bool], Fits] = {}
         self._switching: dict[int, careers.Switching] = {}
 
     def with_moves(self, moves: pd.DataFrame, made: sparse.csc_array) -> "Study":
         """The same games and fits, to value other moves: seats, placebos or events."""
         other = copy(self)
-        other.games, other._switching = replace(self.games, moves=moves, made=made), {}
+        other.games = replace(self.games, moves=moves, made=made)
+        other._switching, other._origins = {}, {}
         return other
 
     def with_controls(self, controls: Sequence[str]) -> "Study":
@@ -60,7 +69,16 @@ class Study:
         return other
 
     def allows_for(self, column: str) -> bool:
-        return fold(column) in map(fold, self.controls)
+        return self._column(column) in map(fold, self.controls)
+
+    def choosers(self, group: str) -> np.ndarray:
+        """For each row, whether its player could make these moves. In a log, not everyone can."""
+        everyone = np.ones(len(self.games.game), bool)
+        return self._origins[group][1] if group in self._origins else everyone
+
+    def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table whose numbers are not chances of winning says so, in the column `outcome`."""
+        return table if self.outcome is outcomes.WIN else table.assign(outcome=self.outcome.name)
 
     def columns(self, moves: np.ndarray) -> Columns:
         """A column for each of these moves: 1 for the sides that made it."""
@@ -108,15 +126,18 @@ class Study:
 
     def fits(self, without: Sequence[str] = (), over_pairs: bool = False) -> Fits:
         """The regression that removes skill and the naive one, less some of the controls."""
-        controls = [name for name in self.controls if fold(name) not in map(fold, without)]
-        games = self._recorded
+        controls = [name for name in self.controls if fold(name) not in map(self._column, without)]
+        games = self.recorded
         key = frozenset(map(fold, controls)), over_pairs
         if key not in self._fits:
             equations = design.pairs(games) if over_pairs else design.contrasts(games)
-            terms = design.control_columns(games, controls)
+            terms = with_ratings = design.control_columns(games, controls)
+            if self.log and self.log.rating is not None:  # it is skill, so `naive` leaves it in
+                rating = games.mean_by_side(design.straight_line(self.log.rating))
+                with_ratings = sparse.hstack([terms, rating], format="csr")
             kind = habits.HabitRegression if self._by_habits else Regression
             self._fits[key] = Fits(
-                within=kind(games, equations, terms, self._unit, outcome=self.outcome),
+                within=kind(games, equations, with_ratings, self._unit, outcome=self.outcome),
                 naive=Regression(games, equations, terms, outcome=self.outcome),
             )
         return self._fits[key]
@@ -128,7 +149,14 @@ class Study:
     @property
     def doubts(self) -> list[str]:
         """What concerns every row of every question."""
-        return cautions.about_teams(self.games, bool(self.controls), self._by_habits)
+        doubts = [self.log.note] if self.log else []
+        if self._without_scores:
+            doubts.append(f"Set aside {count(self._without_scores, 'game')} with a score missing.")
+        return doubts + cautions.about_teams(self.games, bool(self.controls), self._by_habits)
+
+    def _column(self, group: str) -> str:
+        """The recorded column that a group of moves comes from, as names are compared."""
+        return fold(self._origins[group][0] if group in self._origins else group)
 
     @cached_property
     def _unit(self) -> np.ndarray:
@@ -161,10 +189,14 @@ class Study:
         """Every caution, for each of these moves."""
         found = [cautions.few_switches(self.games, self.switching(moves))]
         if self.games.ordered and not self.allows_for(design.FORM):
-            choices = [c for c in self.controls if fold(c) not in map(fold, self._recorded.rows)]
+            choices = [c for c in self.controls if fold(c) not in map(fold, self.recorded.rows)]
             within = self.fits(choices, parts[0].columns.over_pairs).within
             found.append(cautions.after_results(self.games, moves, within))
-        held_fixed = [*self.controls, *(part.covers for part in parts)]
+        theirs = [group for group in self._origins if group.startswith(logs.OPPONENTS)]
+        is_theirs = self.games.moves["group"][moves].isin(theirs)
+        found.append(dict.fromkeys(moves[is_theirs], cautions.OPPONENTS_CHOICE))
+        controlled = filter(self.allows_for, self.games.moves["group"].unique())
+        held_fixed = [*controlled, *(part.covers for part in parts)]
         found.append(cautions.companions(self.games, moves, held_fixed))
         return found
 

@@ -10,6 +10,7 @@ from skillbias import ratings, verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit import paper, preference
 from skillbias.fit.estimates import Alone, Joint, Part
+from skillbias.fit.outcomes import WIN
 from skillbias.games import Games
 from skillbias.questions import cautions, choices, request
 from skillbias.questions.request import Names
@@ -19,6 +20,11 @@ from skillbias.support.words import some
 PAPER = ["paper", "p_cond", "p_skill", "epsilon"]
 NUMBERS = ["naive", *PAPER, "value", "se", "low", "high", "preference", "preference_se", "shrunk"]
 COLUMNS = ["group", "move", "games", *NUMBERS, "verdict", "note", "switchers"]
+COLUMNS += ["shrunk_low", "shrunk_high", "chance_best", "win_rate", "share"]
+FEW_PLAYERS = (
+    "With so few regular players, what strong players like may be one person's taste, "
+    "so verdicts say only good, bad or unclear."
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ def move_values(
     only: Names = None,
     against: str | None = None,
     quiet: bool = False,
+    outcome: str = "win",
 ) -> pd.DataFrame:
     """What each move is worth once skill is removed, as a fraction of a win.
 
@@ -71,6 +78,8 @@ def move_values(
         Value each move of this move's column relative to it.
     quiet : bool
         Raise no warnings. The table's `note` column is unchanged.
+    outcome : {"win", "margin"}
+        With "margin", values are in the game's own points, and each move gets a `handicap`.
 
     Returns
     -------
@@ -84,7 +93,7 @@ def move_values(
     >>> table.set_index("move")["verdict"][["Nomads", "Pirates"]].tolist()
     ['good', 'bad']
     """
-    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
+    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games, outcome=outcome)
     sampling: dict[str, Any] = {"win_chances": win_chances, "samples": samples, "seed": seed}
     table, doubts = analyse(study, only=only, against=against, **sampling).in_full()
     if not quiet:
@@ -122,7 +131,10 @@ def analyse(
         raise InputError("samples must be at least 1.")
     win_chances = find(win_chances, ["auto", "table", "trueskill"], "win_chances option")
     moves, reference = request.moves_against(games, only, against)
-    paper_applies = not study.controls and not games.has_teams and reference is None
+    by_margin = study.outcome is not WIN
+    # A preference is for a move over all others, among many players. Eq. 18 also needs plain wins.
+    has_preference = reference is None and not study.log
+    paper_applies = has_preference and not (study.controls or games.has_teams or by_margin)
 
     table = fit_moves(study, moves, reference, with_naive=not paper_applies)
     known = table.index[table["value"].notna()].to_numpy()
@@ -131,15 +143,20 @@ def analyse(
         chances = ratings.win_chances(games, win_chances)
         by_paper = paper.fit(games, made, chances, samples=samples, seed=seed)
         table = table.drop(columns="naive").join(by_paper.set_axis(known))
-    if reference is None:  # a preference is for a move over all others, not over that one
+    if has_preference:
         table = table.join(preference.fit(games, made).set_axis(known))
+    guesses = choices.best_guesses(study, table, against_others=reference is None)
+    table = table.join(guesses).join(choices.usage(study, moves))
     table = table.reindex(columns=table.columns.union(COLUMNS))
-    table["shrunk"] = verdicts.shrink(table)
-    table["verdict"] = verdicts.judge(table, preference.effective_players(games))
+    players = preference.effective_players(games)
+    table["verdict"] = verdicts.judge(table, players, study.outcome.whole_win)
 
-    public = table[COLUMNS].reset_index(drop=True)
+    public = study.labelled(table[COLUMNS + ["handicap"] * by_margin].reset_index(drop=True))
     doubts = cautions.about_the_games(games, study.fixed_skill) + study.doubts
-    doubts += _doubts(games, table)
+    if players < verdicts.FEWEST_PLAYERS and not study.log:
+        doubts.append(FEW_PLAYERS)
+    if (stalled := table["converged"].eq(False)).any():
+        doubts.append(f"The solver did not converge for {some(table['move'][stalled])}.")
     return Analysis(public, doubts, *_about_the_paper(games, public, paper_applies))
 
 
@@ -165,21 +182,9 @@ def _with_its_column(study: Study, moves: np.ndarray, reference: int | None) -> 
     if reference is not None:
         baseline = column == reference
     else:
-        baseline = columns.numbers.sum(axis=0) * choices.replace_one_another(study.games, name)
+        baseline = columns.numbers.sum(axis=0) * choices.replace_one_another(study, name)
     weights = choices.against(baseline, subjects)
     return Joint(columns, subjects, weights, against=reference, covers=name)
-
-
-def _doubts(games: Games, table: pd.DataFrame) -> list[str]:
-    doubts = []
-    if preference.effective_players(games) < verdicts.FEWEST_PLAYERS:
-        doubts.append(
-            "With so few regular players, what strong players like may be one person's taste, "
-            "so verdicts say only good, bad or unclear."
-        )
-    if (stalled := table["converged"].eq(False)).any():
-        doubts.append(f"The solver did not converge for {some(table['move'][stalled])}.")
-    return doubts
 
 
 def _about_the_paper(

@@ -28,10 +28,11 @@ def positions(labels: np.ndarray) -> np.ndarray:
     return pd.Series(labels).groupby(labels, sort=False).cumcount().to_numpy()
 
 
-def indicator(labels: np.ndarray) -> sparse.csr_array:
+def indicator(labels: np.ndarray, width: int | None = None) -> sparse.csr_array:
     """Entries x labels, with a 1 at each entry's label. Its transpose sums by label."""
     starts = np.arange(len(labels) + 1, dtype=np.int32)
-    return sparse.csr_array((np.ones(len(labels)), labels.astype(np.int32), starts))
+    shape = None if width is None else (len(labels), width)
+    return sparse.csr_array((np.ones(len(labels)), labels.astype(np.int32), starts), shape)
 
 
 def pair_labels(first: np.ndarray, second: np.ndarray) -> np.ndarray:
