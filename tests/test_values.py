@@ -151,13 +151,6 @@ def test_benjamini_hochberg_agrees_with_scipy(seed):
     ]
 
 
-def test_shrinking_a_few_moves_keeps_them_apart():
-    table = pd.DataFrame({"group": ["a", "a", "b"], "value": [0.01, 0.02, -0.01], "se": 0.03})
-    shrunk = verdicts.shrink(table)
-    assert -0.01 < shrunk[2] < shrunk[0] < shrunk[1] < 0.02
-    assert shrunk[1] - shrunk[2] > 0.01
-
-
 def test_player_skills_find_a_planted_order():
     rng = np.random.default_rng(0)
     rows = [

@@ -1,6 +1,8 @@
 """Tables as people read them on a screen, and as CSV for programs."""
 
 import textwrap
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,70 +12,110 @@ from skillbias.support.words import count, printable, some, width
 from skillbias.verdicts import MEANINGS, PAIR_MEANINGS
 
 LONG = 30  # rows that the screen shows unasked
-NAMES = ["group", "player", "move", "against", "partner", "level"]
+NAMES = ["group", "player", "team", "move", "against", "partner", "level"]
 ROWS_ARE = {"player": "player", "against": "row", "partner": "pair", "level": "row", "move": "move"}
 CAVEATS = (
     "A value is relative to what opponents chose instead. A move that is made because one is "
     "ahead still looks good: no skill correction removes that."
 )
 KEY = {
-    "level": "the group of games",
+    "level": "the games, or the hands, in which it was made",
     "games": "games in which some sides had it and others did not",
-    "naive": "the same as value, but with skill left in: the usual win rate, less 50",
+    "chosen": "the share of players' games in which it was chosen",
+    "won": "the share of those games that its player won",
+    "naive": "the same as value, but with skill left in",
     "paper": "naive, corrected for skill by the paper's formula",
     "value": "what it is worth, with the players' skill removed",
-    "best guess": "the value, allowing for luck in the estimate (shrinkage)",
+    "best guess": "the value, allowing for luck in the estimate (shrinkage), and its 95% range",
+    "best": "the chance that it is the best of its column",
+    "handicap": "the points to give its player, or to take away, to make it an average choice",
     "expected": "what the two choices' overall strengths predict",
     "preference": "how much more often a player one standard deviation stronger makes it",
-    "differs": "whether it clearly differs between the groups (Benjamini-Hochberg at 5%)",
+    "change": "from the first level, less the mean change of the choices that are in both",
+    "differs": "whether it clearly differs between the levels (Benjamini-Hochberg at 5%)",
 }
 PLAYER_KEY = {
     "beats": "the share of opponents that the player finished ahead of",
-    "skill": "the chance of beating an average player, less 50, allowing for the opposition",
+    "chance": "of beating an average player, allowing for the opposition, and its 95% range",
 }
+RECORD_KEY = {
+    "won": "the share of those games that they won",
+    "expected": "the share that their usual skill would win against the same opponents",
+}
+TEAM_KEY = PLAYER_KEY | {"chance": "that an average team wins with this member, and its 95% range"}
 
 
-def points(fraction: float, digits: int = 1) -> str:
+def points(fraction: float, digits: int = 1, *, scale: float = 100) -> str:
     """A fraction of a win in percentage points, with its sign."""
     if pd.isna(fraction):
         return ""
-    signed = f"{100 * fraction:+.{digits}f}"
+    signed = f"{scale * fraction:+.{digits}f}"
     return signed if float(signed) else signed[1:]
 
 
+def scale_of(table: pd.DataFrame) -> int:
+    """What turns a table's values into points. Margins are in the game's own already."""
+    return 1 if "outcome" in table else 100
+
+
+def percent(share: float) -> str:
+    return "" if pd.isna(share) else f"{share:.0%}"
+
+
+def chance(probability: float) -> str:
+    """As a percentage. Nothing that is estimated is certain, so it never rounds to 0 or 100."""
+    return {"0%": "<1%", "100%": ">99%"}.get(percent(probability), percent(probability))
+
+
 def readable(table: pd.DataFrame, digits: int = 1, *, best_guess: bool = False) -> pd.DataFrame:
-    """The main columns of any of our tables, as text in points. Blank columns are left out."""
+    """The main columns of any of our tables, as text in points. Blank columns are left out.
+
+    `best_guess` adds that, with its range, and how often each move was chosen and won.
+    """
+    signed = partial(points, digits=digits, scale=scale_of(table))
+    is_of_moves = "value" in table
+
+    def cells(name: str, write: Callable[[float], str] = signed) -> pd.Series:
+        return table[name].map(write) if name in table else pd.Series("", table.index)
+
+    def interval(prefix: str, write: Callable[[float], str] = signed) -> list[str]:
+        ends = zip(cells(f"{prefix}low", write), cells(f"{prefix}high", write), strict=True)
+        return [f"{low} to {high}" if low else "" for low, high in ends]
+
     shown = table.filter(["rank", *NAMES]).astype(str).map(printable, na_action="ignore")
     if "group" in table and table["group"].nunique() == 1:
         del shown["group"]
     shown["games"] = table["games"].map("{:,}".format)
-    if "win_rate" in table:
-        shown["beats"] = table["win_rate"].map("{:.0%}".format)
-    numbers = [
-        "naive",
-        "paper",
-        "value",
-        "skill",
-        "low",
-        "high",
-        "shrunk",
-        "expected",
-        "preference",
-    ]
-    in_points = table.filter(numbers).map(lambda fraction: points(fraction, digits))
-    known = table["low"].notna()
-    ends = zip(in_points["low"], in_points.pop("high"), strict=True)
-    in_points["low"] = [f"{low} to {high}" if low else "" for low, high in ends]
-    in_points = in_points.rename(columns={"low": "95% interval", "shrunk": "best guess"})
-    shown[in_points.columns] = in_points
+    if not is_of_moves:
+        shown["beats"] = cells("win_rate", percent)
+    elif best_guess:
+        shown["chosen"], shown["won"] = cells("share", percent), cells("win_rate", percent)
+    for name in "naive", "paper", "value", "skill":
+        shown[name] = cells(name)
+    shown["95% interval"] = interval("")
+    if best_guess:
+        shown["best guess"], shown["its range"] = cells("shrunk"), interval("shrunk_")
+        shown["best"] = cells("chance_best", chance)
+    if "chance" in table:
+        shown["chance"], shown["its range"] = cells("chance", chance), interval("chance_", chance)
+    for name in "handicap", "expected", "preference", "change":
+        shown[name] = cells(name, partial(signed, scale=100) if name == "preference" else signed)
+    shown["its interval"] = interval("change_")
     if "differs" in table:
         shown["differs"] = np.where(table["differs"], "yes", "no")
     if "verdict" in table:
-        shown["verdict"] = table["verdict"].where(known, "")
+        shown["verdict"] = table["verdict"].where(table["low"].notna(), "")
     shown["note"] = table.get("note", "")
-    if not best_guess:
-        shown = shown.drop(columns="best guess", errors="ignore")
     return shown.loc[:, shown.ne("").any()]
+
+
+def readable_record(table: pd.DataFrame) -> pd.DataFrame:
+    """`player_moves`, as text."""
+    shown = pd.DataFrame({"move": table["move"].map(printable)})
+    shown["games"], shown["won"] = table["games"].map("{:,}".format), table["win_rate"].map(percent)
+    ends = zip(table["low"].map(percent), table["high"].map(percent), strict=True)
+    shown["95% interval"] = [f"{low} to {high}" for low, high in ends]
+    return shown.assign(expected=table["expected"].map(chance))
 
 
 def sorted_by(table: pd.DataFrame, column: str) -> pd.DataFrame:
@@ -90,7 +132,7 @@ def clearest(table: pd.DataFrame, most: int) -> pd.DataFrame:
     Of values by group, a move's levels stay together.
     """
     known = table.dropna(subset="value")
-    if "level" in table:
+    if "differs" in table:
         order = known.sort_values("p", kind="stable")
         move = order.groupby(["group", "move"], sort=False).ngroup()
         return known[known.index.isin(order.index[move <= move.iloc[:most].max()])]
@@ -104,7 +146,12 @@ def clearest(table: pd.DataFrame, most: int) -> pd.DataFrame:
 
 
 def screen(
-    table: pd.DataFrame, top: int | None = None, is_sorted: bool = False, against: str | None = None
+    table: pd.DataFrame,
+    top: int | None = None,
+    *,
+    is_sorted: bool = False,
+    against: str | None = None,
+    has_teams: bool = False,
 ) -> str:
     """The rows with numbers; then the others; then a key. `top` is how many rows, or 0 for all."""
     of_players = "player" in table
@@ -113,38 +160,72 @@ def screen(
     chosen = known.head(most) if is_sorted or of_players else clearest(known, most)
     if not is_sorted and not table.columns.isin(["player", "against", "level"]).any():
         chosen = chosen.sort_values("games", ascending=False, kind="stable")
-    shown = readable(chosen, digits=1 if of_players else 2, best_guess=True)
+    is_precise = (chosen["high"] - chosen["low"]).median() * scale_of(table) < 2
+    shown = readable(chosen, digits=2 if is_precise else 1, best_guess=True)
+
+    parts = _left_out(table, known, chosen, top)
+    if len(chosen) and of_players:
+        shown = shown.drop(columns=["skill", "95% interval"])
+        parts = [aligned(shown), *parts, _key(TEAM_KEY if has_teams else PLAYER_KEY, shown)]
+    elif len(chosen):
+        parts = [_units(table, against), aligned(shown), *parts, *_explanations(table, shown)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _units(table: pd.DataFrame, against: str | None) -> str:
     opponent = "an opponent" if against is None else f"an opponent who has {against!r}"
+    if "outcome" in table:
+        return f"In the game's own points: +3 finishes 3 points better than {opponent}."
+    return f"In percentage points: +3 turns a 50% chance of beating {opponent} into 53%."
+
+
+def _left_out(
+    table: pd.DataFrame, known: pd.DataFrame, chosen: pd.DataFrame, top: int | None
+) -> list[str]:
+    """What the screen does not show: rows with numbers, and then those without."""
     parts = []
-    if len(chosen):
-        parts.append(f"In percentage points: +3 turns a 50% chance of beating {opponent} into 53%.")
-        parts.append(_aligned(shown))
     if len(chosen) < len(known):
-        which = "first" if is_sorted or of_players else "clearest and most played"
-        parts.append(
-            f"These are the {len(chosen):,} {which} of {len(known):,} rows. For the rest add "
-            "--top 0, --sort COLUMN or --format csv."
-        )
-    for note, rows in table[~is_known].groupby("note"):
+        parts.append(f"{omitted(known, chosen)} For all add --top 0, or --format csv.")
+    for note, rows in table.drop(known.index).groupby("note"):
         names = rows.filter(NAMES[1:]).astype(str).agg(" / ".join, axis=1)
         listed = some(names, len(names) if top == 0 else 12)
         kind = next(noun for column, noun in ROWS_ARE.items() if column in table)
         parts.append(_wrap(f"{count(len(rows), kind)} without numbers, {note}: {listed}"))
-    if len(chosen):
-        key = [(k, v) for k, v in (PLAYER_KEY if of_players else KEY).items() if k in shown]
-        verdicts = set(shown.get("verdict", ()))
-        meanings = MEANINGS | PAIR_MEANINGS
-        if "against" in table:
-            meanings["unclear"] = (
-                "no real counter was found: their overall strengths could explain it"
-            )
-        key += [(k, v) for k, v in meanings.items() if k in verdicts]
-        parts.append("\n".join(f"{word:<12}{meaning}" for word, meaning in key))
-        if "partner" in table:
-            parts.append("A combo's value is what the two add together, beyond each one alone.")
-        elif "preference" in shown:
-            parts.append(_wrap(CAVEATS))
-    return "\n\n".join(parts) + "\n"
+    return parts
+
+
+def omitted(whole: pd.DataFrame, part: pd.DataFrame) -> str:
+    """How much of a table is shown, if not all. A move's levels count as one."""
+    kind = next(noun for column, noun in ROWS_ARE.items() if column in whole)
+    if "differs" in whole:
+        kind, whole, part = "move", *(t.drop_duplicates(["group", "move"]) for t in (whole, part))
+    if len(part) == len(whole):
+        return ""
+    left = len(whole) - len(part)
+    return f"Shown: {len(part):,} of {count(len(whole), kind)}, with {left:,} left out."
+
+
+def _explanations(table: pd.DataFrame, shown: pd.DataFrame) -> list[str]:
+    meanings = KEY | MEANINGS | PAIR_MEANINGS
+    if "against" in table:
+        meanings["unclear"] = "no real counter was found: their overall strengths could explain it"
+    if "partner" in table:
+        return [
+            _key(meanings, shown),
+            "A combo's value is what the two add together, beyond each one alone.",
+        ]
+    return [_key(meanings, shown)] + [_wrap(CAVEATS)] * ("chance_best" in table)
+
+
+def _key(meanings: dict[str, str], shown: pd.DataFrame) -> str:
+    words = {*shown.columns, *shown.get("verdict", ())}
+    return "\n".join(f"{word:<12}{meaning}" for word, meaning in meanings.items() if word in words)
+
+
+def record_screen(table: pd.DataFrame, player: str) -> str:
+    """`player_moves`, for one player."""
+    shown = readable_record(table)
+    return "\n\n".join([f"{player}, move by move:", aligned(shown), _key(RECORD_KEY, shown)]) + "\n"
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -159,7 +240,7 @@ def to_csv(table: pd.DataFrame) -> str:
     return safe.to_csv(index=False, lineterminator="\n")
 
 
-def _aligned(shown: pd.DataFrame) -> str:
+def aligned(shown: pd.DataFrame) -> str:
     columns = []
     for name, cells in shown.items():
         lines = [name, "-" * len(name), *cells]

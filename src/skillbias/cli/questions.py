@@ -66,7 +66,16 @@ def _answer(ask: Question, arguments: Arguments) -> None:
             write_whole(plot, _drawn(table, plot.suffix[1:].lower(), against))
     finally:  # a plot that fails must not cost the table
         if arguments.format == "table":
-            show(text.screen(table, arguments.top, bool(arguments.sort), against), for_screen=True)
+            show(
+                text.screen(
+                    table,
+                    arguments.top,
+                    is_sorted=bool(arguments.sort),
+                    against=against,
+                    has_teams=games.has_teams,
+                ),
+                for_screen=True,
+            )
         elif arguments.format == "csv":
             show(text.to_csv(table[: arguments.top or None]))
         else:

@@ -26,4 +26,4 @@ def plot_any(table: pd.DataFrame, against: str | None = None) -> Axes:
     footnote = RELATIVE if against is None else f"Each value is relative to {against!r}."
     if "partner" in table:
         footnote = "Each value is what the two add together, beyond each one alone."
-    return before_and_after(table, None, 25, footnote)
+    return before_and_after(table, footnote=footnote)

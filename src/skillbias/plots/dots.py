@@ -9,15 +9,15 @@ from matplotlib.axes import Axes
 
 from skillbias.plots.style import (
     LOOKS,
-    POINTS,
     RELATIVE,
     STYLE,
     add_footnote,
     row_labels,
     truth_series,
+    units,
     with_values,
 )
-from skillbias.text import clearest
+from skillbias.text import clearest, omitted, scale_of
 
 
 def plot_values(table: pd.DataFrame, ax: Axes | None = None, *, most: int = 25) -> Axes:
@@ -41,17 +41,24 @@ def plot_values(table: pd.DataFrame, ax: Axes | None = None, *, most: int = 25) 
     >>> len(sb.plot_values(sb.move_values(club, quiet=True)).get_yticks())
     5
     """
-    return before_and_after(table, ax, most, RELATIVE)
+    return before_and_after(table, ax, most=most)
 
 
-def before_and_after(table: pd.DataFrame, ax: Axes | None, most: int, footnote: str) -> Axes:
-    shown = clearest(with_values(table), most)
-    if len(shown) < table["value"].count():
-        footnote += f" Of {table['value'].count():,}, the clearest and the most played are shown."
-    if "level" not in table:
+def before_and_after(
+    table: pd.DataFrame,
+    ax: Axes | None = None,
+    *,
+    most: int = 25,
+    footnote: str = RELATIVE,
+    is_sorted: bool = False,
+) -> Axes:
+    """`is_sorted` keeps the table's order, and draws its first rows."""
+    known = with_values(table)
+    shown = known.head(most) if is_sorted else clearest(known, most)
+    if "level" not in table and not is_sorted:
         shown = shown.sort_values("value", ascending=False, kind="stable")
     series = {name: LOOKS[name] for name in ("naive", "value")}
-    return dot_plot(shown, series | truth_series(table), ax, footnote)
+    return dot_plot(shown, series | truth_series(table), ax, f"{footnote} {omitted(table, shown)}")
 
 
 def dot_plot(
@@ -65,7 +72,7 @@ def dot_plot(
     A series has bars if there are columns `<name>_low` and `<name>_high` (for value, low and high).
     """
     table = table.rename(columns={"low": "value_low", "high": "value_high"})
-    dodged = [name for name in series if name != "truth"]
+    dodged, scale = [name for name in series if name != "truth"], scale_of(table)
     with plt.style.context(STYLE):
         if ax is None:
             ax = plt.subplots(figsize=(7, 2 + len(table) * (0.06 + 0.12 * len(dodged))))[1]
@@ -77,15 +84,15 @@ def dot_plot(
             slot = dodged.index(name) - (len(dodged) - 1) / 2 if name in dodged else 0
             y = rows + slot * 0.7 / len(dodged)
             if f"{name}_low" in table:
-                ends = 100 * table[f"{name}_low"], 100 * table[f"{name}_high"]
+                ends = scale * table[f"{name}_low"], scale * table[f"{name}_high"]
                 ax.hlines(y, *ends, color=look["color"], lw=1.6)
-            ax.plot(100 * table[name], y, ls="", **look)
+            ax.plot(scale * table[name], y, ls="", **look)
         ax.set_yticks(rows, row_labels(table), parse_math=False)
         ax.set_ylim(len(table) - 0.5, -0.5)
         ax.tick_params(axis="y", length=0)
         ax.grid(False, axis="y")
         has_bars = any(f"{name}_low" in table for name in series)
-        ax.set_xlabel(f"{POINTS} (bars: 95% intervals)" if has_bars else POINTS)
+        ax.set_xlabel(units(table) + " (bars: 95% intervals)" * has_bars)
         add_footnote(ax, footnote)
         ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0.2)
     return ax

@@ -38,6 +38,10 @@ def add_footnote(ax: Axes, note: str) -> None:
     ).set_parse_math(False)
 
 
+def units(table: pd.DataFrame) -> str:
+    return "Winning margin, in the game's points" if "outcome" in table else POINTS
+
+
 def truth_series(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
     return {"truth": LOOKS["truth"]} if "truth" in table else {}
 
@@ -53,7 +57,7 @@ def with_values(table: pd.DataFrame) -> pd.DataFrame:
 def row_labels(table: pd.DataFrame) -> list[str]:
     """Long names lose their middle, for those that start alike usually differ at the end."""
     names = table["move"].astype(str) if "level" in table else move_names(table)
-    for column, joint in ("partner", " + "), ("level", ", "):
+    for column, joint in ("partner", " + "), ("against", " against "), ("level", ", "):
         if column in table:
             names = names + joint + table[column].astype(str)
     return [n if len(n) <= 44 else f"{n[:24]}…{n[-19:]}" for n in map(printable, names)]

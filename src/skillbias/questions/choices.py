@@ -62,7 +62,7 @@ def usage(study: Study, moves: np.ndarray, level: np.ndarray | None = None) -> p
 def best_guesses(study: Study, table: pd.DataFrame, *, against_others: bool) -> pd.DataFrame:
     """For each move with a value: `GUESSES`, and the `handicap` that would make it an average one.
 
-    `against_others` says that each value is relative to the rest of its column, and not to one move.
+    `against_others` says that each value is relative to the rest of its column, not to one move.
     """
     games, outcome = study.games, study.outcome
     known = table.dropna(subset="value")

@@ -1,13 +1,24 @@
-"""Who is strongest?"""
+"""Who is strongest, and how has one player done?"""
+
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from skillbias import ratings
+from skillbias.errors import InputError, find
+from skillbias.fit import chances, design
 from skillbias.fit.intervals import Z95
 from skillbias.fit.skills import ridge_skills, skill_errors
-from skillbias.games import Games
+from skillbias.games import Games, move_names
+from skillbias.questions import logs
 from skillbias.questions.request import require_games
+from skillbias.support.arrays import pair_labels, positions
+
+SHORTEST_STRETCH, MOST_STRETCHES = 8, 12  # of a career: in games, and in all
+
+_FITTED: WeakKeyDictionary[Games, chances.Strengths] = WeakKeyDictionary()
 
 
 def player_skills(games: Games) -> pd.DataFrame:
@@ -21,11 +32,13 @@ def player_skills(games: Games) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        A row for each player, the strongest first: `player`, `games`, `win_rate` (the share of
-        opponents beaten), `skill`, `trueskill` and `trueskill_sd` (both blank for teams), and
-        `low` and `high`, the skill's 95% interval.
-        `skill` is the chance of beating an average player, less a half, pulled toward 0 for players
-        with few games (ridge regression). It covers a whole career, and includes favourite moves.
+        A row for each player, by `skill`: `player`, `games`, `win_rate` (the share of opponents
+        beaten), `skill`, `trueskill` and `trueskill_sd` (both blank for teams), `low` and `high`
+        (the skill's 95% interval), `chance`, `chance_low` and `chance_high`.
+        `chance` is that of beating an average player; with teams, that an otherwise average team
+        wins with this member. `skill` is much the same less a half, from a straight line (ridge
+        regression), and counts unranked losers as tied. Both cover a whole career, include
+        favourite moves, and are pulled toward the average for players with few games.
 
     Examples
     --------
@@ -33,11 +46,10 @@ def player_skills(games: Games) -> pd.DataFrame:
     1049
     """
     require_games(games)
-    first_row = np.unique(games.player, return_index=True)[1]
     opponents = np.bincount(games.player, games.size[games.side] - 1)
     table = pd.DataFrame(
         {
-            "player": np.asarray(games.rows["player"].iloc[first_row]),
+            "player": names(games),
             "games": np.bincount(games.player),
             "win_rate": 0.5 + np.bincount(games.player, games.surplus[games.side]) / opponents,
             "skill": np.clip(ridge_skills(games)[:, 0], -0.5, 0.5).round(12),
@@ -49,13 +61,126 @@ def player_skills(games: Games) -> pd.DataFrame:
     table["low"], table["high"] = (
         np.clip(table["skill"] + end, -0.5, 0.5) for end in (-margin, margin)
     )
+    table = table.assign(**chances.as_chances(*_each_player(games)))
     return table.sort_values(["skill", "player"], ascending=[False, True], ignore_index=True)
 
 
+def team_skills(games: Games) -> pd.DataFrame:
+    """A row for each line-up: `team`, `games`, `win_rate`, and `chance` against the average."""
+    members = pd.Series(games.player).groupby(games.side).agg(lambda side: tuple(sorted(side)))
+    team, line_ups = pd.factorize(members)
+    model, called = _fitted(games), names(games).astype(str)
+    table = pd.DataFrame(
+        {
+            "team": [" + ".join(sorted(called[list(line_up)])) for line_up in line_ups],
+            "games": np.bincount(team),
+            "win_rate": 0.5 + np.bincount(team, games.surplus) / np.bincount(team, games.size - 1),
+        }
+    )
+    sides = model.design[np.unique(team, return_index=True)[1]]
+    return table.assign(**chances.as_chances(*model.against_average(sides)))
+
+
 def ranked(skills: pd.DataFrame, min_games: int) -> pd.DataFrame:
-    """Those with enough games get a `rank` and come first. The others get a `note`."""
+    """Players or teams by chance. Those with enough games get a `rank`, and the others a `note`."""
+    skills = skills.sort_values("chance", ascending=False, kind="stable", key=lambda c: c.round(9))
     enough = skills["games"] >= min_games
-    rank = skills["skill"].round(9).where(enough).rank(method="min", ascending=False)
+    rank = skills["chance"].round(9).where(enough).rank(method="min", ascending=False)
     note = np.where(enough, "", f"not ranked, with under {min_games} games (--min-games)")
     table = skills.assign(rank=rank.astype("Int64"), note=note)
     return pd.concat([table[enough], table[~enough]], ignore_index=True)
+
+
+def player_moves(games: Games, player: str) -> pd.DataFrame:
+    """One player's record with each move, beside the record expected against those opponents.
+
+    Parameters
+    ----------
+    games : Games
+    player : str
+
+    Returns
+    -------
+    DataFrame
+        A row for each `move` that they made, the most played first. `win_rate` is the share of
+        those `games` that they won, between `low` and `high` (95%, Wilson). `expected` is the share
+        that their usual skill would win against the same opponents.
+
+    Examples
+    --------
+    >>> sb.player_moves(club, "Ada").columns.tolist()
+    ['move', 'games', 'win_rate', 'expected', 'low', 'high']
+    """
+    name, table = player_named(games, player), records(games)
+    return table[table["player"] == name].drop(columns="player").reset_index(drop=True)
+
+
+def records(games: Games) -> pd.DataFrame:
+    """`player_moves` for every `player`."""
+    log = logs.find_log(games)
+    if log and log.rating is not None:
+        model = chances.fit(log.games, design.straight_line(log.rating))
+    else:
+        model = _fitted(games)
+    odds = np.exp(model.before_each_game())
+    expected = odds / np.bincount(games.game_of_side, odds)[games.game_of_side]
+    row, move = games.made.nonzero()
+    side = games.side[row]
+    made = pd.DataFrame({"won": games.wins[side], "expected": expected[side]})
+    table = made.groupby([games.player[row], move]).agg(
+        games=("won", "size"), win_rate=("won", "mean"), expected=("expected", "mean")
+    )
+    table["low"], table["high"] = _wilson(table["win_rate"], table["games"])
+    table.insert(0, "move", move_names(games.moves).to_numpy()[table.index.get_level_values(1)])
+    table.insert(0, "player", names(games)[table.index.get_level_values(0)])
+    return table.sort_values("games", ascending=False, kind="stable", ignore_index=True)
+
+
+def careers(games: Games) -> pd.DataFrame:
+    """Every `player`'s chance in each stretch of their games, from the `first` to the `last`."""
+    if not games.ordered:
+        raise InputError(
+            "A career needs the order of play. Name a column of dates with --order, or the game "
+            "column if its ids count up."
+        )
+    played, number = np.bincount(games.player)[games.player], positions(games.player)
+    stretches = np.clip(played // SHORTEST_STRETCH, 1, MOST_STRETCHES)
+    stretch = pair_labels(games.player, number * stretches // played)
+    table = pd.Series(number + 1).groupby(stretch).agg(first="min", last="max", games="size")
+    player = games.player[np.unique(stretch, return_index=True)[1]]
+    table.insert(0, "player", names(games)[player])
+
+    # A stretch may differ from its career as much as one player does from another.
+    model, (edge, variance) = _fitted(games), _each_player(games)
+    surprise = np.bincount(stretch, model.surprise[games.side])
+    doubt = 1 / (np.bincount(stretch, model.information[games.side]) + 1 / model.prior_variance)
+    from_career = variance[player] * (doubt / model.prior_variance) ** 2
+    return table.assign(**chances.as_chances(edge[player] + doubt * surprise, doubt + from_career))
+
+
+def names(games: Games) -> np.ndarray:
+    """Each player's name, by their number."""
+    return np.asarray(games.rows["player"].iloc[np.unique(games.player, return_index=True)[1]])
+
+
+def player_named(games: Games, name: str) -> str:
+    """The name as the games spell it."""
+    require_games(games)
+    known = {str(player): player for player in names(games)}
+    return known[name if name in known else find(str(name), known, "player")]
+
+
+def _fitted(games: Games) -> chances.Strengths:
+    if games not in _FITTED:
+        _FITTED[games] = chances.fit(games)
+    return _FITTED[games]
+
+
+def _each_player(games: Games) -> tuple[np.ndarray, np.ndarray]:
+    return _fitted(games).against_average(sparse.eye_array(games.n_players, format="csr"))
+
+
+def _wilson(rate: pd.Series, n: pd.Series) -> tuple[pd.Series, pd.Series]:
+    middle = (n * rate + Z95**2 / 2) / (n + Z95**2)
+    margin = Z95 * np.sqrt(n * rate * (1 - rate) + Z95**2 / 4) / (n + Z95**2)
+    return (middle - margin).clip(lower=0), (middle + margin).clip(upper=1)
