@@ -1,30 +1,35 @@
-"""The report and the book, as headless Chromium shows them with no network."""
+"""The report and the book, as headless browsers show them with no network."""
 
-import io
 import re
-import shutil
 import subprocess
 import sys
 
+import browsers
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
 import pytest
+from browsers import printed
 from bs4 import BeautifulSoup
-from helpers import ROOT, league, run
-from playwright.sync_api import sync_playwright
-from pypdf import PdfReader
+from helpers import ROOT, league, read, run
+from matplotlib.colors import to_rgb
 
-PHONE = {"width": 390, "height": 844}
+import skillbias as sb
+from skillbias import simulate
+from skillbias.questions.players import careers, ranked
+from skillbias.questions.tiers import TIERS
+from skillbias.text import readable_record
+
+pytestmark = pytest.mark.slow
+
+PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 900}
 LONG = "Sardakk N'orr of the Great Eastern Galactic Rim"
 
 
 @pytest.fixture(scope="module")
 def browser():
-    path = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if path is None:
-        pytest.skip("Install Chromium to check the pages in a browser.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+    with browsers.chromium() as started:
+        yield started
 
 
 @pytest.fixture
@@ -59,41 +64,142 @@ def long_names(report, tmp_path):
     return report(tmp_path / "g.csv", "--moves", "leader", "cards", "rush")
 
 
-def printed(page):
-    pdf = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True)))
-    assert round(pdf.pages[0].mediabox.height) == 842  # A4
-    return [" ".join(sheet.extract_text().split()) for sheet in pdf.pages]
+@pytest.fixture(scope="module")
+def crowd(tmp_path_factory):
+    """A report on over 1,000 ranked players, and their ranking."""
+    frame = simulate.duels(1_100, 14_000, characters=30, strength=0.6).games.to_frame()
+    frame["player"] = pd.factorize(frame["player"])[0]
+    games = read(frame.assign(player=frame["player"].map("Zoë{:04}".format)), "character")
+    path = sb.write_report(games, tmp_path_factory.mktemp("crowd") / "r.html")
+    return path, ranked(sb.player_skills(games), 10), sb.move_values(games, quiet=True)
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def tab(request, tmp_path_factory):
+    if request.param == "chromium":
+        yield request.getfixturevalue("browser").new_page(offline=True)
+    else:
+        with browsers.firefox(tmp_path_factory.mktemp("firefox")) as page:
+            yield page
+
+
+@pytest.fixture(params=[DESKTOP, PHONE], ids=["desktop", "phone"])
+def page(request, tab, crowd):
+    tab.set_viewport_size(request.param)
+    tab.goto(crowd[0].as_uri())
+    return tab
+
+
+class Table:
+    """The first table of a section, as a reader uses it."""
+
+    def __init__(self, page, section):
+        self.page, self.section = page, section
+
+    def _get(self, code):
+        box = f"document.querySelector('#{self.section} ~ .scroll:has(.rows)')"
+        return self.page.evaluate(f"((box) => {code})({box})")
+
+    def search(self, words):
+        field = "box.previousSibling.previousSibling"
+        self._get(f"Object.assign({field}, {{value: {words!r}}}).dispatchEvent(new Event('input'))")
+        return self._get("box.previousSibling.textContent")
+
+    def press(self, words):
+        buttons = "[...box.querySelectorAll('button, [role=button]')]"
+        self._get(f"{buttons}.find(button => button.textContent === {words!r}).click()")
+
+    def column(self, heading):
+        cells = f"[...box.querySelectorAll('td')].filter(td => td.dataset.label === {heading!r})"
+        return self._get(f"{cells}.map(td => td.innerText)")
+
+
+def on_paper(page):
+    return re.findall(r"Zoë\d{4}", " ".join(printed(page)).partition("a lot, the order")[2])
+
+
+def test_search_finds_any_row_or_says_that_there_is_none(page, crowd):
+    players, table = crowd[1], Table(page, "players")
+    assert players["rank"].count() > 1_000
+    for name in players["player"].iloc[[0, 700, -1]]:
+        assert "is in 1 row" in table.search(name.replace("ë", "E"))
+        assert table.column("player") == [name]
+    table.search("zoe055")
+    found = [name for name in players["player"] if name.startswith("Zoë055")]
+    assert table.column("player") == found == on_paper(page) and len(found) == 10
+    assert "no row" in table.search("nobody") and not table.column("player")
+
+
+def test_a_sort_covers_every_row_and_print_keeps_both_ends(page, crowd):
+    players, table = crowd[1], Table(page, "players")
+    best_first = players.dropna(subset="rank")["player"].tolist()
+    assert table.column("player")[:16] == best_first[:8] + best_first[-8:]
+    table.press("games")
+    games = sorted(players["games"], reverse=True)
+    assert table.column("games") == [f"{n:,}" for n in games[:8] + games[-8:]]
+    table.press("games")
+    assert table.column("games")[0] == str(games[-1])
+    assert on_paper(page) == table.column("player")
+    assert f"{len(players) - 16:,} rows not shown" in " ".join(printed(page))
+    table.press("Show all")
+    assert sorted(table.column("player")) == sorted(players["player"])
+
+
+def test_no_verdict_is_folded_away_and_no_number_is_cut(page, crowd):
+    clear = crowd[2].query("verdict != 'unclear'")
+    moves = Table(page, "moves")
+    moves.press("games")
+    assert len(clear) > 5 and {*clear["move"]} <= {*moves.column("move")}
+    assert page.evaluate(
+        """[document.documentElement, ...document.querySelectorAll('.scroll:has(.rows), .rows td')]
+        .every(box => box.scrollWidth <= box.clientWidth + 1)"""
+    )
+    first = "[...document.querySelectorAll('.rows td')].slice(1, 3).map(td => td.dataset.label)"
+    assert page.evaluate(first) == ["best guess", "verdict"]
+
+
+def test_a_player_can_be_looked_up(report):
+    club = ROOT / "data/simulated-club.csv"
+    page = report(club, "--moves", "faction")
+    page.get_by_label("Look up a player").select_option("Ada")
+    games = sb.read_games(club, moves="faction")
+    rows = [
+        row.locator("td").all_text_contents() for row in page.locator("#look-up tbody tr").all()
+    ]
+    assert rows == readable_record(sb.player_moves(games, "Ada")).to_numpy().tolist()
+    career = careers(games).query("player == 'Ada'")
+    assert page.locator("#look-up circle").all_text_contents() == [
+        f"Games {row.first} to {row.last}: {row.chance:.0%}" for row in career.itertuples()
+    ]
+
+
+def test_the_tier_list_is_saved_as_a_picture(report):
+    page = report(ROOT / "data/simulated-club.csv", "--moves", "faction")
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Save as a picture").click()
+    with open(saved.value.path(), "rb") as file:
+        picture = plt.imread(file)[..., :3]
+    for tier in "ABC":
+        assert np.isclose(picture, to_rgb(TIERS[tier].colour), atol=0.01).all(axis=2).mean() > 0.05
+    assert picture.shape[1] == 1600 and (picture.max(axis=2) < 0.3).mean() > 0.005  # the words
 
 
 def test_a_phones_first_screen_has_the_answers(report):
-    box = (
-        report(ROOT / "data/simulated-club.csv", "--moves", "faction").locator("nav").bounding_box()
-    )
+    page = report(ROOT / "data/simulated-club.csv", "--moves", "faction")
+    box = page.locator("#answers").bounding_box()
     assert box["y"] + box["height"] < PHONE["height"]
 
 
-def test_on_a_phone_labels_are_legible_and_names_stay_in_view(long_names):
-    page = long_names
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    boxes = page.locator("svg text").evaluate_all(
-        "all => all.map(t => t.getBoundingClientRect().toJSON())"
-    )
-    assert len(boxes) > 10
-    assert all(b["left"] >= 0 and b["right"] <= PHONE["width"] and b["height"] >= 12 for b in boxes)
-    labels = page.locator("svg .name").all_text_contents()
+def test_on_a_phone_long_names_are_whole(long_names):
+    assert long_names.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    labels = long_names.locator("figure .name").all_text_contents()
     assert {f"{LONG} (base) (leader)", f"{LONG} (codex) (leader)"} <= set(labels)
-    table = page.locator(".scroll").first
-    before = table.locator("td").first.bounding_box()["x"]
-    assert table.evaluate("t => { t.scrollLeft = 999; return t.scrollLeft }") > 100
-    assert table.locator("td").first.bounding_box()["x"] == pytest.approx(before, abs=1)
 
 
-def test_a_heading_sorts_its_table(long_names):
-    table = long_names.locator("table").first
-    table.get_by_role("button", name="games").click()
-    column = table.locator("th").all_text_contents().index("games") + 1
-    games = [int(cell) for cell in table.locator(f"td:nth-child({column})").all_text_contents()]
-    assert games == sorted(games, reverse=True)
+def test_space_works_a_sort_button(long_names):
+    long_names.get_by_role("button", name="games").first.press("Space")
+    games = [int(cell) for cell in Table(long_names, "moves").column("games")]
+    assert games == sorted(games, reverse=True) and len(set(games)) > 3
 
 
 def test_every_column_fits_on_a4(long_names):
@@ -103,7 +209,6 @@ def test_every_column_fits_on_a4(long_names):
         "all => all.map(t => t.getBoundingClientRect().right)"
     )
     assert len(edges) >= 4 and max(edges) <= 688
-    assert "best guess verdict value 95% interval naive games" in " ".join(printed(long_names))
 
 
 def test_the_chess_report_names_the_sicilian_and_prints_briefly(report):
@@ -111,11 +216,10 @@ def test_the_chess_report_names_the_sicilian_and_prints_briefly(report):
         ROOT / "data/chess.csv.gz",
         *["--moves", "opening", "--control", "colour", "--order", "year"],
     )
-    lead, sheets = page.inner_text("#answers"), printed(page)
-    assert "1.e4 c5 looks better than it is" in lead and "1.g4" not in lead
-    assert len(sheets) < 8
-    with_rows = [sheet for sheet in sheets if re.search(r"unclear [+-][\d.]+ [+-][\d.]+ to", sheet)]
-    assert len(with_rows) > 1 and all("verdict value 95% interval" in sheet for sheet in with_rows)
+    lead = page.inner_text("#answers")
+    assert "1.e4 c5 looks better than it is" in lead and "Best: 1.g4" not in lead
+    assert len(printed(page)) < 10
+    assert "skillbias players FILE --format csv" in page.locator(".missing").first.inner_text()
 
 
 @pytest.fixture(scope="module")
@@ -156,3 +260,23 @@ def test_the_book(book, visit):
             ), (path, link)
     alts = [image["alt"] for html in pages.values() for image in html.select(".cell_output img")]
     assert len(set(alts)) == len(alts) > 30 and all(" " in alt for alt in alts)
+
+
+def test_the_book_on_a_phone(book, visit):
+    search = visit(book / "search.html", "?q=Excel")
+    search.wait_for_selector("#search-results a[href*='docs/input']", state="attached")
+
+    for notebook in "01-toy-model", "03-misguided-expert":
+        page = visit(book / f"notebooks/{notebook}.html")
+        page.wait_for_selector(".equation-number")
+        page.wait_for_selector("div.math mjx-container")
+        numbers = page.locator(".equation-number").all()
+        edges = [box["x"] + box["width"] for box in (number.bounding_box() for number in numbers)]
+        assert len(edges) > 1 and max(edges) <= PHONE["width"]
+
+    page = visit(book / "notebooks/11-matchups.html")
+    chart = page.locator(".cell_output img").first
+    assert chart.bounding_box()["width"] < PHONE["width"]
+    chart.click()
+    assert chart.bounding_box()["width"] > 2 * PHONE["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

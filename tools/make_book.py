@@ -27,6 +27,8 @@ FILES = [
 # unless its cell is tagged `by-hand`.
 PLUMBING = re.compile(r"^\s*(import |from |say\(|save\(|headline\()", re.M)
 DEEP_LINK = re.compile(r"\[([^][]+)\]\(([\w./-]+)\.ipynb#([\w-]+)\)")
+# On a phone the end of a wide equation is out of view, so its number gets a line of its own.
+NUMBERED = re.compile(r"\s*\\qquad \\text\{(\(Eq\. \d+\))\}\$\$")
 
 
 def copy_sources(source: Path) -> None:
@@ -52,7 +54,9 @@ def for_readers(file: Path) -> nbformat.NotebookNode:
     notebook = nbformat.read(file, 4)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = with_deep_links(cell.source)
+            cell.source = NUMBERED.sub(
+                r'$$\n\n<p class="equation-number">\1</p>', with_deep_links(cell.source)
+            )
             continue
         tags = cell.metadata.get("tags", [])
         if "parameters" in tags or (PLUMBING.search(cell.source) and "by-hand" not in tags):

@@ -18,7 +18,7 @@ html_theme_options = {
     "use_fullscreen_button": False,
     "navbar_persistent": [],
 }
-html_static_path, html_css_files = ["style"], ["tables.css"]
+html_static_path, html_css_files, html_js_files = ["style"], ["book.css"], ["enlarge.js"]
 html_context = {"default_mode": "light"}  # the figures are drawn on white
 html_copy_source = False
 html_show_copyright = False

@@ -3,6 +3,7 @@ from .errors import SkillBiasWarning as SkillBiasWarning
 from .games import Games as Games
 from .plots.dots import plot_values as plot_values
 from .plots.grid import plot_matchups as plot_matchups
+from .plots.tiers import plot_tiers as plot_tiers
 from .plots.timing import plot_timing as plot_timing
 from .plots.lines import plot_career as plot_career
 from .questions.checks import compare_halves as compare_halves

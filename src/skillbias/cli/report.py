@@ -4,16 +4,22 @@ from pathlib import Path
 
 import skillbias as sb
 from skillbias.cli import options, reading
-from skillbias.cli.options import Arguments, Command, pick
+from skillbias.cli.options import Arguments, Command, option, pick
 from skillbias.cli.output import show
 from skillbias.support.writing import check_place
+
+ADDED = [
+    option("events", "FILE", "what happened during the games, as for `timing`"),
+    option("no_names", "", "leave the players out, to publish the page", action="store_true"),
+]
 
 
 def _report(arguments: Arguments) -> None:
     out = check_place(arguments.out, [".html", ".htm"])
     games = reading.read(arguments)
     name = ", ".join(arguments.title or [Path(file).name for file in arguments.file[:3]])
-    sb.write_report(games, out, name=name, **pick(arguments, options.REPORT))
+    chosen = pick(arguments, [*options.REPORT, *ADDED])
+    sb.write_report(games, out, name=name, date_order=arguments.date_order, **chosen)
     show(f"Open {out}\n", for_screen=True)
 
 
@@ -21,5 +27,5 @@ COMMAND = Command(
     "report",
     "all of this on one web page",
     _report,
-    {"estimating": options.REPORT, "output": [options.OUT]},
+    {"estimating": options.REPORT, "output": [options.OUT, *ADDED]},
 )

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 from html import escape
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from skillbias.games import move_names
-from skillbias.support.words import printable
-from skillbias.text import points
+from skillbias.support.words import count, printable
+from skillbias.text import chance, points
 from skillbias.verdicts import MATTERS
 
+GOAL = 0.02  # the margin that counts as enough games, here and in the notebooks
+MOST_NAMED = 8
 HABITS = {
     "misleading": " Stronger players have it the wrong way round.",
     "difficult": " Stronger players seem not to have noticed.",
@@ -25,35 +26,46 @@ PLACEBOS = {
 
 def findings(table: pd.DataFrame) -> list[str]:
     """The best and the worst move by best guess, and what only looks good or bad."""
-    known = table.dropna(subset="value")
+    names = move_names(table, always=table["group"].nunique() > 1).map(_bold)
+    known = table.assign(name=names).dropna(subset="value").sort_values("shrunk", ascending=False)
     if known.empty:
         return ["No move can be given a number yet. The table below says why, for each."]
-    known = known.assign(name=move_names(table).map(_bold)).sort_values("shrunk", ascending=False)
-    clear = known[known["verdict"].isin(MATTERS)]
+    clear = known[known["verdict"].isin(MATTERS) & (known["value"] * known["shrunk"] > 0)]
     if clear.empty:
-        top = known.iloc[0]
-        sentences = [
-            "No move is clearly better or worse than the others. If you must bet, take "
-            f"{top['name']} (best guess {points(top['shrunk'])} points), but its lead may be luck."
-        ]
-    else:
-        helps, hurts = clear[clear["value"] > 0], clear[clear["value"] < 0].iloc[::-1]
-        sentences = [_extreme("Best", "helps", helps), _extreme("Worst", "hurts", hurts)]
-    return sentences + _illusions(known)
+        opening = "No move is clearly better or worse than the others."
+        return [" ".join([opening, *_likeliest(known)]), *_illusions(known)]
+    helps, hurts = clear[clear["value"] > 0], clear[clear["value"] < 0].iloc[::-1]
+    return [_extreme("Best", "helps", helps), _extreme("Worst", "hurts", hurts), *_illusions(known)]
+
+
+def _likeliest(known: pd.DataFrame) -> list[str]:
+    """For each column, its two likeliest best moves, but never one that seems to hurt."""
+    sentences = []
+    for column, moves in known.dropna(subset="chance_best").groupby("group"):
+        top = moves.sort_values("chance_best", ascending=False, kind="stable").head(2)
+        top = top[((top["shrunk"] > 0) & (top["value"] > 0)).cummin()]
+        chances = top["chance_best"].map(chance).map(escape)
+        named = [f"{_bold(move)} ({p})" for move, p in zip(top["move"], chances, strict=True)]
+        if named:
+            joint = " and " if chances.nunique() == 1 else ", then "
+            sentences.append(f"The likeliest best {_text(column)}: {joint.join(named)}.")
+    return sentences
 
 
 def _extreme(label: str, verb: str, moves: pd.DataFrame) -> str:
+    """All its numbers are the best guess's."""
     if moves.empty:
         return f"No move clearly {verb}."
-    move = next(moves.itertuples())
-    others = f" So do {len(moves) - 1:,} more." if len(moves) > 2 else ""
-    if len(moves) == 2:
-        others = f" So does {moves['name'].iloc[1]}."
-    return (
-        f"{label}: {move.name} really {verb}, by about {100 * abs(move.shrunk):.1f} points. Its "
-        f"{move.games:,} games put it between {points(move.low)} and {points(move.high)}."
-        f"{others}{HABITS.get(move.verdict, '') if len(moves) == 1 else ''}"
+    move, *others = moves.itertuples()
+    how = "really" if move.shrunk_low * move.shrunk_high > 0 else "probably"
+    sentence = (
+        f"{label}: {move.name} {how} {verb}. Its best guess is {points(move.shrunk)} points, likely "
+        f"between {points(move.shrunk_low)} and {points(move.shrunk_high)}, from "
+        f"{count(move.games, 'game')}.{HABITS.get(move.verdict, '')}"
     )
+    if not others:
+        return sentence
+    return f"{sentence} Also clearly {'good' if verb == 'helps' else 'bad'}: {_all(moves['name'][1:])}."
 
 
 def _illusions(known: pd.DataFrame) -> list[str]:
@@ -73,43 +85,82 @@ def _illusions(known: pd.DataFrame) -> list[str]:
     ]
 
 
-def strongest(players: pd.DataFrame, min_games: int) -> str:
+def strongest(players: pd.DataFrame, min_games: int, *, in_teams: bool = False) -> str:
     """`players` is from `players.ranked`."""
-    ranked = list(players.dropna(subset="rank").head(2).itertuples())
-    if not ranked:
+    ranked = players.dropna(subset="rank")
+    if ranked.empty:
         return f"Nobody has the {min_games} games that a place in the ranking takes."
-    first, *rest = ranked
-    sentence = (
-        f"Strongest player: {_bold(first.player)}, who would beat an average player about "
-        f"{0.5 + first.skill:.0%} of the time."
-    )
-    if rest and first.skill - rest[0].skill < np.hypot(_margin(first), _margin(rest[0])):
-        return f"{sentence} The lead over {_bold(rest[0].player)} may be luck."
+    tied, rest = ranked[ranked["rank"] == 1], ranked[ranked["rank"] > 1]
+    first, names = tied.iloc[0], _all(tied["player"].map(_bold))
+    who = f"Strongest player: {names}, who" if len(tied) == 1 else f"Tied for strongest: {names}."
+    sentence = f"{who}{' Each' * (len(tied) > 1)} {_strength(first, in_teams)}."
+    if len(tied) == 1 and len(rest):
+        second = rest.iloc[0]
+        if first["chance"] - second["chance"] < np.hypot(_margin(first), _margin(second)):
+            sentence += f" The lead over {_bold(second['player'])} may be luck."
+    too_new = players["player"][players["rank"].isna() & (players["chance"] > first["chance"])]
+    if len(too_new):
+        sentence += (
+            f" Rated higher, but too new to count with under {min_games} games: "
+            f"{_all(too_new.map(_bold))}."
+        )
     return sentence
 
 
-def enough_games(margin: float, more: dict[int, float]) -> str:
-    """`margin` is a typical move's, and `more` the games still needed for a few margins."""
-    if np.isnan(margin):
+def _strength(player: pd.Series, in_teams: bool) -> str:
+    if in_teams:
+        added = points(player["chance"] - 0.5)
+        return f"would add about {added} points to an average team's chance of winning"
+    return f"would beat an average player about {escape(chance(player['chance']))} of the time"
+
+
+def enough_games(advice: pd.DataFrame) -> str:
+    """`advice` is from `games_needed`, for the margin `GOAL`. A typical move is the median one."""
+    known = advice.dropna(subset=["margin", "more_games"])
+    if known.empty:
         return "Enough games? Not yet: moves need more games, and players who vary their choices."
-    answer = "Yes" if margin <= 0.02 else "Only for big effects" if margin <= 0.1 else "Not yet"
-    sentence = f"Enough games? {answer}: a typical move is known to ±{100 * margin:.0f} points."
-    for goal, games in more.items():
-        if games > 0 and goal / 100 < 0.8 * margin and answer != "Yes":
-            return f"{sentence} For ±{goal}, play about {float(f'{games:.2g}'):,.0f} more."
-    return sentence
+    margin, more = known["margin"].median(), known["more_games"].median()
+    typical = f"a typical move's value is known to ±{100 * margin:.1f} points"
+    if margin <= GOAL:
+        return f"Enough games? Yes: {typical}."
+    return (
+        f"Enough games? {'Only for big effects' if margin <= 0.1 else 'Not yet'}: {typical}. "
+        f"±{100 * GOAL:.0f} would take about {max(float(f'{more:.2g}'), 1):,.0f} more."
+    )
+
+
+def handicaps(margins: pd.DataFrame) -> list[str]:
+    """From the values by margin: the largest clear head start, in the game's own points."""
+    clear = margins[margins["verdict"].isin(MATTERS)]
+    if clear.empty:
+        return []
+    move = clear.loc[clear["handicap"].abs().idxmax()]
+    return [
+        f"By the scores, {_bold(move_names(margins)[move.name])} would be fair if it "
+        f"{'got' if move['handicap'] > 0 else 'gave up'} about {abs(move['handicap']):,.1f} of the "
+        "game's own points."
+    ]
+
+
+def is_biased(check: pd.DataFrame) -> pd.Series:
+    """The kinds of placebo in `placebo_check` that clearly show a value."""
+    return _is_checked(check) & (check["value"].abs() > np.maximum(3 * check["noise"], 0.0015))
+
+
+def _is_checked(check: pd.DataFrame) -> pd.Series:
+    return (check["placebos"] >= 2) & (check["noise"] <= 0.01)
 
 
 def placebo_findings(check: pd.DataFrame) -> list[str]:
     """What `placebo_check` shows."""
     sentences = []
-    for row in check.itertuples():
+    for row in check.assign(checked=_is_checked(check), biased=is_biased(check)).itertuples():
         which = PLACEBOS[row.tied_to]
-        if row.placebos < 2 or row.noise > 0.01:
+        if not row.checked:
             sentences.append(f"There are too few games to check moves {which}.")
             continue
         outcome = "<b>Passed:</b> that is within chance of 0, or too small to matter."
-        if abs(row.value) > max(3 * row.noise, 0.0015):
+        if row.biased:
             remedy = ", or add <code>--control form</code>" if row.tied_to == "results" else ""
             outcome = f"<b>Some bias is left,</b> so distrust values about this small{remedy}."
         sentences.append(
@@ -117,6 +168,16 @@ def placebo_findings(check: pd.DataFrame) -> list[str]:
             f"{points(row.value)} with skill removed. {outcome}"
         )
     return sentences
+
+
+def remedy(before: float, check: pd.DataFrame) -> str:
+    """What allowing for form did to the placebos that follow a loss."""
+    after = check.set_index("tied_to")["value"]["results"]
+    return (
+        f"Worthless moves {PLACEBOS['results']} showed {points(before)} points in these games. So "
+        "this page also allows for each player's last three results, as <code>--control form</code> "
+        f"does. They now show {points(after)}."
+    )
 
 
 def bullets(sentences: Iterable[str], are_html: bool = False) -> str:
@@ -128,9 +189,20 @@ def sortable(shown: pd.DataFrame) -> str:
     return shown.to_html(index=False, border=0, classes="sortable", na_rep="")
 
 
+def _all(names: Iterable[str]) -> str:
+    *first, last = names
+    if len(first) >= MOST_NAMED:
+        first, last = first[: MOST_NAMED - 1], f"{len(first) + 2 - MOST_NAMED:,} more in the table"
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _text(name: object) -> str:
+    return f"<bdi>{escape(printable(str(name)))}</bdi>"
+
+
 def _bold(name: object) -> str:
-    return f"<b><bdi>{escape(printable(str(name)))}</bdi></b>"
+    return f"<b>{_text(name)}</b>"
 
 
-def _margin(player: Any) -> float:
-    return (player.high - player.low) / 2
+def _margin(player: pd.Series) -> float:
+    return (player["chance_high"] - player["chance_low"]) / 2

@@ -1,0 +1,1 @@
+addEventListener("click", ({ target }) => target.matches("article img") && target.classList.toggle("enlarged"));
