@@ -89,8 +89,8 @@ def test_skill_is_blamed_only_on_evidence_of_who_chooses():
     )[1:] == [
         "Flattered looks better than it is, because stronger players choose it: +4.0 with skill "
         "left in, 0.0 with skill removed.",
-        "Wronged looks worse than it is, because weaker players choose it: -3.0 with skill left in, "
-        "+2.0 with skill removed.",
+        "Wronged looks worse than it is, because weaker players choose it: -3.0 with skill left "
+        "in, +2.0 with skill removed.",
     ]
     assert not findings(move("Tiny", 0, naive=0.9, preference=9))[1:]
     crowd = [move(str(n), 0) for n in range(50)]

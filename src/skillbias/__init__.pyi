@@ -3,9 +3,10 @@ from .errors import SkillBiasWarning as SkillBiasWarning
 from .games import Games as Games
 from .plots.dots import plot_values as plot_values
 from .plots.grid import plot_matchups as plot_matchups
+from .plots.lines import plot_career as plot_career
+from .plots.lines import plot_trend as plot_trend
 from .plots.tiers import plot_tiers as plot_tiers
 from .plots.timing import plot_timing as plot_timing
-from .plots.lines import plot_career as plot_career
 from .questions.checks import compare_halves as compare_halves
 from .questions.checks import games_needed as games_needed
 from .questions.checks import placebo_check as placebo_check

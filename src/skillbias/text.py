@@ -3,17 +3,20 @@
 import textwrap
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from skillbias.errors import find
+from skillbias.games import Games
 from skillbias.support.words import count, printable, some, width
 from skillbias.verdicts import MEANINGS, PAIR_MEANINGS
 
 LONG = 30  # rows that the screen shows unasked
 NAMES = ["group", "player", "team", "move", "against", "partner", "level"]
-ROWS_ARE = {"player": "player", "against": "row", "partner": "pair", "level": "row", "move": "move"}
+ROWS_ARE = {"player": "player", "team": "team", "against": "row", "partner": "pair"}
+ROWS_ARE |= {"level": "row", "move": "move"}
 CAVEATS = (
     "A value is relative to what opponents chose instead. A move that is made because one is "
     "ahead still looks good: no skill correction removes that."
@@ -29,9 +32,10 @@ KEY = {
     "best guess": "the value, allowing for luck in the estimate (shrinkage), and its 95% range",
     "best": "the chance that it is the best of its column",
     "handicap": "the points to give its player, or to take away, to make it an average choice",
+    "skill removed": "the same as value, but with the standing before the move left in",
     "expected": "what the two choices' overall strengths predict",
     "preference": "how much more often a player one standard deviation stronger makes it",
-    "change": "from the first level, less the mean change of the choices that are in both",
+    "change": "from its first level; for one choice of several, beyond the others' mean change",
     "differs": "whether it clearly differs between the levels (Benjamini-Hochberg at 5%)",
 }
 PLAYER_KEY = {
@@ -43,6 +47,17 @@ RECORD_KEY = {
     "expected": "the share that their usual skill would win against the same opponents",
 }
 TEAM_KEY = PLAYER_KEY | {"chance": "that an average team wins with this member, and its 95% range"}
+LINE_UP_KEY = PLAYER_KEY | {"chance": "of beating an average team, from its members' skills"}
+
+
+class View(NamedTuple):
+    """What a command was asked, as far as it shapes the screen and the plot."""
+
+    games: Games
+    top: int | None = None  # how many rows, or 0 for all
+    is_sorted: bool = False
+    against: str | None = None
+    player: str | None = None
 
 
 def points(fraction: float, digits: int = 1, *, scale: float = 100) -> str:
@@ -90,8 +105,8 @@ def readable(table: pd.DataFrame, digits: int = 1, *, best_guess: bool = False) 
         shown["beats"] = cells("win_rate", percent)
     elif best_guess:
         shown["chosen"], shown["won"] = cells("share", percent), cells("win_rate", percent)
-    for name in "naive", "paper", "value", "skill":
-        shown[name] = cells(name)
+    for name in "naive", "paper", "skill_removed", "value", "skill":
+        shown[name.replace("_", " ")] = cells(name)
     shown["95% interval"] = interval("")
     if best_guess:
         shown["best guess"], shown["its range"] = cells("shrunk"), interval("shrunk_")
@@ -109,7 +124,7 @@ def readable(table: pd.DataFrame, digits: int = 1, *, best_guess: bool = False) 
     return shown.loc[:, shown.ne("").any()]
 
 
-def readable_record(table: pd.DataFrame) -> pd.DataFrame:
+def _readable_record(table: pd.DataFrame) -> pd.DataFrame:
     """`player_moves`, as text."""
     shown = pd.DataFrame({"move": table["move"].map(printable)})
     shown["games"], shown["won"] = table["games"].map("{:,}".format), table["win_rate"].map(percent)
@@ -145,30 +160,28 @@ def clearest(table: pd.DataFrame, most: int) -> pd.DataFrame:
     return known[known.index.isin(order.index)]
 
 
-def screen(
-    table: pd.DataFrame,
-    top: int | None = None,
-    *,
-    is_sorted: bool = False,
-    against: str | None = None,
-    has_teams: bool = False,
-) -> str:
-    """The rows with numbers; then the others; then a key. `top` is how many rows, or 0 for all."""
-    of_players = "player" in table
-    is_known = table["rank" if of_players else "value"].notna()
-    known, most = table[is_known], LONG if top is None else top or len(table)
-    chosen = known.head(most) if is_sorted or of_players else clearest(known, most)
-    if not is_sorted and not table.columns.isin(["player", "against", "level"]).any():
+def screen(table: pd.DataFrame, view: View) -> str:
+    """The rows with numbers; then the others; then a key."""
+    if view.player:
+        shown = _readable_record(table[: view.top or None])
+        parts = [f"{view.player}, move by move:", _aligned(shown), _key(RECORD_KEY, shown)]
+        return "\n\n".join(parts if len(table) else ["No moves: name some with --moves."]) + "\n"
+    is_ranking = "rank" in table
+    known = table[table["rank" if is_ranking else "value"].notna()]
+    most = LONG if view.top is None else view.top or len(table)
+    chosen = known.head(most) if view.is_sorted or is_ranking else clearest(known, most)
+    if not (view.is_sorted or is_ranking or "against" in table or "level" in table):
         chosen = chosen.sort_values("games", ascending=False, kind="stable")
-    is_precise = (chosen["high"] - chosen["low"]).median() * scale_of(table) < 2
-    shown = readable(chosen, digits=2 if is_precise else 1, best_guess=True)
 
-    parts = _left_out(table, known, chosen, top)
-    if len(chosen) and of_players:
-        shown = shown.drop(columns=["skill", "95% interval"])
-        parts = [aligned(shown), *parts, _key(TEAM_KEY if has_teams else PLAYER_KEY, shown)]
+    parts = _left_out(table, known, chosen, view.top)
+    if len(chosen) and is_ranking:
+        shown = readable(chosen.drop(columns=["skill", "low", "high"], errors="ignore"))
+        key = LINE_UP_KEY if "team" in table else TEAM_KEY if view.games.has_teams else PLAYER_KEY
+        parts = [_aligned(shown), *parts, _key(key, shown)]
     elif len(chosen):
-        parts = [_units(table, against), aligned(shown), *parts, *_explanations(table, shown)]
+        is_precise = (chosen["high"] - chosen["low"]).median() * scale_of(table) < 2
+        shown = readable(chosen, digits=2 if is_precise else 1, best_guess=True)
+        parts = [_units(table, view.against), _aligned(shown), *parts, *_explanations(table, shown)]
     return "\n\n".join(parts) + "\n"
 
 
@@ -209,6 +222,9 @@ def _explanations(table: pd.DataFrame, shown: pd.DataFrame) -> list[str]:
     meanings = KEY | MEANINGS | PAIR_MEANINGS
     if "against" in table:
         meanings["unclear"] = "no real counter was found: their overall strengths could explain it"
+    if "skill_removed" in table:
+        meanings["games"] = "games in which one side made it before another"
+        meanings["value"] = "what making it first is worth, given the skills and the standing"
     if "partner" in table:
         return [
             _key(meanings, shown),
@@ -219,13 +235,7 @@ def _explanations(table: pd.DataFrame, shown: pd.DataFrame) -> list[str]:
 
 def _key(meanings: dict[str, str], shown: pd.DataFrame) -> str:
     words = {*shown.columns, *shown.get("verdict", ())}
-    return "\n".join(f"{word:<12}{meaning}" for word, meaning in meanings.items() if word in words)
-
-
-def record_screen(table: pd.DataFrame, player: str) -> str:
-    """`player_moves`, for one player."""
-    shown = readable_record(table)
-    return "\n\n".join([f"{player}, move by move:", aligned(shown), _key(RECORD_KEY, shown)]) + "\n"
+    return "\n".join(f"{word:<11} {meaning}" for word, meaning in meanings.items() if word in words)
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -240,7 +250,7 @@ def to_csv(table: pd.DataFrame) -> str:
     return safe.to_csv(index=False, lineterminator="\n")
 
 
-def aligned(shown: pd.DataFrame) -> str:
+def _aligned(shown: pd.DataFrame) -> str:
     columns = []
     for name, cells in shown.items():
         lines = [name, "-" * len(name), *cells]

@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import cache
 
 from skillbias import __version__
 from skillbias.cli import journals, questions, reading, report, timing
@@ -17,7 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(spelt_out(sys.argv[1:] if argv is None else argv))
     with warnings.catch_warnings():
         warnings.simplefilter("always", SkillBiasWarning)
-        warnings.showwarning = lambda message, *_: tell(f"Note: {message}")
+        tell_once = cache(tell)
+        warnings.showwarning = lambda message, *_: tell_once(f"Note: {message}")
         try:
             if "file" in arguments:
                 reading.find_files(arguments)

@@ -74,7 +74,12 @@ WIN_CHANCES = option(
 )
 ONLY = option("only", "NAME", "just these moves", **SEVERAL)
 AGAINST = option("against", "NAME", "value each move of its column relative to this one")
-BY = option("by", "COL", "split by a column, by 'date>=2024-12-16', or by the number of `players`")
+BY = option(
+    "by", "COL", "split by a column, 'date>=2024-12-16', skill, practice, year, month or players"
+)
+OUTCOME = option(
+    "outcome", "", "the chance of winning, or the score", choices=["win", "margin"], default="win"
+)
 REPORT = [*FITTING, WIN_CHANCES]
 OUT = option("out", "FILE", "(report.html)", default="report.html")
 OUTPUT = [

@@ -8,23 +8,22 @@ from typing import Any
 
 import skillbias as sb
 from skillbias.cli import options, reading
-from skillbias.cli.options import FITTING, ONLY, OUTPUT, Arguments, Command, Option, pick
+from skillbias.cli.options import FITTING, ONLY, OUTCOME, OUTPUT, Arguments, Command, Option, pick
 from skillbias.cli.output import show
 from skillbias.errors import InputError, warn
 from skillbias.support.writing import check_place, write_whole
 
 Question = Callable[["sb.Games", Arguments], Any]
+ASKING = [*FITTING, ONLY, OUTCOME]
 
 
 def _values(games: "sb.Games", arguments: Arguments) -> Any:
     from skillbias.questions.study import Study
     from skillbias.questions.values import analyse
 
-    if arguments.by and arguments.against:
-        raise InputError("Give --by or --against, not both. --where picks one group's games.")
     if arguments.by:
-        return sb.values_by(games, arguments.by, **pick(arguments, [*FITTING, ONLY]))
-    study = Study(games, **pick(arguments, FITTING))
+        return sb.values_by(games, arguments.by, **pick(arguments, [*ASKING, options.AGAINST]))
+    study = Study(games, **pick(arguments, [*FITTING, OUTCOME]))
     found = analyse(study, **pick(arguments, [options.WIN_CHANCES, ONLY, options.AGAINST]))
     warn(found.doubts)
     if arguments.format != "table":
@@ -36,59 +35,63 @@ def _values(games: "sb.Games", arguments: Arguments) -> Any:
 def _matchups(games: "sb.Games", arguments: Arguments) -> Any:
     # A further move column may be a control.
     column = games.moves["group"].iloc[0] if arguments.controls and len(games.moves) else None
-    return sb.matchup_values(games, column, **pick(arguments, [*FITTING, ONLY]))
+    return sb.matchup_values(games, column, **pick(arguments, [*ASKING, options.BY]))
 
 
 def _combos(games: "sb.Games", arguments: Arguments) -> Any:
-    return sb.combo_values(games, **pick(arguments, [*FITTING, ONLY]))
+    return sb.combo_values(games, **pick(arguments, ASKING))
 
 
 def _players(games: "sb.Games", arguments: Arguments) -> Any:
-    from skillbias.questions.players import ranked
+    from skillbias.questions import cautions, players
 
-    return ranked(sb.player_skills(games), arguments.min_games)
+    if arguments.player_only:
+        return sb.player_moves(games, arguments.player_only)
+    table = players.team_skills(games) if arguments.teams else sb.player_skills(games)
+    warn(cautions.about_losers(games))
+    return players.ranked(table, arguments.min_games)
 
 
 def _answer(ask: Question, arguments: Arguments) -> None:
     """Read, estimate, draw and print. The plot comes first, for a pipe may close early."""
     from skillbias import text
+    from skillbias.questions.cautions import about_the_games
 
     plot = arguments.plot and check_place(arguments.plot, [".png", ".svg", ".pdf"])
     if arguments.top is not None and arguments.top < 0:
         raise InputError("--top takes a number of rows, or 0 for all.")
     games = reading.read(arguments)
     table = ask(games, arguments)
-    against = getattr(arguments, "against", None)
+    if "fixed_skill" in arguments:
+        warn(about_the_games(games, arguments.fixed_skill))
     if arguments.sort:
         table = text.sorted_by(table, arguments.sort)
+    view = text.View(
+        games,
+        top=arguments.top,
+        is_sorted=bool(arguments.sort),
+        against=getattr(arguments, "against", None),
+        player=getattr(arguments, "player_only", None),
+    )
     try:
         if plot:
-            write_whole(plot, _drawn(table, plot.suffix[1:].lower(), against))
+            write_whole(plot, _drawn(table, view, plot.suffix[1:].lower()))
     finally:  # a plot that fails must not cost the table
+        rows = table[: arguments.top or None]
         if arguments.format == "table":
-            show(
-                text.screen(
-                    table,
-                    arguments.top,
-                    is_sorted=bool(arguments.sort),
-                    against=against,
-                    has_teams=games.has_teams,
-                ),
-                for_screen=True,
-            )
+            show(text.screen(table, view), for_screen=True)
         elif arguments.format == "csv":
-            show(text.to_csv(table[: arguments.top or None]))
+            show(text.to_csv(rows))
         else:
-            rows = table[: arguments.top or None]
             show(rows.to_json(orient="records", indent=1, double_precision=15) + "\n")
 
 
-def _drawn(table: Any, format: str, against: str | None) -> bytes:
+def _drawn(table: Any, view: Any, format: str) -> bytes:
     import_module("matplotlib").use("agg")
     from skillbias.plots.choose import plot_any
 
     picture = io.BytesIO()
-    plot_any(table, against).figure.savefig(picture, format=format, dpi=150)  # type: ignore[union-attr]
+    plot_any(table, view).figure.savefig(picture, format=format, dpi=150)  # type: ignore[union-attr]
     return picture.getvalue()
 
 
@@ -96,12 +99,20 @@ def _command(name: str, help: str, ask: Question, own: list[Option]) -> Command:
     return Command(name, help, partial(_answer, ask), {"estimating": own, "output": OUTPUT})
 
 
-COMPARING = [options.WIN_CHANCES, ONLY, options.AGAINST, options.BY]
+COMPARING = [options.WIN_CHANCES, options.AGAINST, options.BY]
+RANKING = [
+    options.MIN_GAMES,
+    options.option("player_only", "NAME", "one player's record by move, and career", "--only"),
+    options.option("teams", "", "rank the line-ups instead", action="store_true"),
+]
 COMMANDS = [
-    _command("values", "what is each move worth?", _values, [*FITTING, *COMPARING]),
+    _command("values", "what is each move worth?", _values, [*ASKING, *COMPARING]),
     _command(
-        "matchups", "how does each choice fare against each other?", _matchups, [*FITTING, ONLY]
+        "matchups",
+        "how does each choice fare against each other?",
+        _matchups,
+        [*ASKING, options.BY],
     ),
-    _command("combos", "which moves are better together?", _combos, [*FITTING, ONLY]),
-    _command("players", "who is strongest?", _players, [options.MIN_GAMES]),
+    _command("combos", "which moves are better together?", _combos, ASKING),
+    _command("players", "who is strongest?", _players, RANKING),
 ]

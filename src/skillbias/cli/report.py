@@ -9,6 +9,7 @@ from skillbias.cli.output import show
 from skillbias.support.writing import check_place
 
 ADDED = [
+    options.BY,
     option("events", "FILE", "what happened during the games, as for `timing`"),
     option("no_names", "", "leave the players out, to publish the page", action="store_true"),
 ]

@@ -16,6 +16,7 @@ from skillbias.support.words import fold
 
 FIRST_PERIOD = 16  # games before a player first gets a new skill; each later period is double
 FORM = "form"  # the control for each player's last three results
+NAME_THE_ORDER = "Name a column of dates with --order, or the game column if its ids count up."
 MOST_LEVELS = 12  # a numeric control with more values than this is a quantity, not a category
 
 
@@ -94,10 +95,7 @@ def control_columns(games: Games, names: Sequence[str]) -> sparse.csr_array:
         elif games.ordered:
             terms.append(games.mean_by_side(sparse.csr_array(games.form)))
         else:
-            raise InputError(
-                f"The control {FORM!r} needs the order of play. Name a column of dates with "
-                "--order, or the game column if its ids count up."
-            )
+            raise InputError(f"The control {FORM!r} needs the order of play. {NAME_THE_ORDER}")
     return sparse.hstack(terms, format="csr", dtype=float)
 
 

@@ -15,10 +15,15 @@ MOST_EXACT = 2_000  # players; with more, their errors are approximated
 RIDGE = 8  # as if each player had also drawn this many games with an average player
 
 
-def ridge_skills(games: Games, use: np.ndarray | None = None) -> np.ndarray:
+def ridge_skills(
+    games: Games, use: np.ndarray | None = None, *, allow_for_moves: bool = False
+) -> np.ndarray:
     """Solve (X'X + 8 I) s = X'(y - 1/2): players x fits. `use` says which games are in each fit."""
     equations = contrasts(games)
-    design = equations.differences @ games.mean_by_side(indicator(games.player))
+    terms = games.mean_by_side(indicator(games.player))
+    if allow_for_moves:
+        terms = sparse.hstack([terms, games.any_by_side(games.made)], format="csr")
+    design = equations.differences @ terms
     transpose = design.T.tocsr()
     squares = transpose.power(2)
 
@@ -33,7 +38,8 @@ def ridge_skills(games: Games, use: np.ndarray | None = None) -> np.ndarray:
 
         target = transpose @ (used * equations.result[:, None])
         # The ridge bounds the condition number, so this always converges.
-        return conjugate_gradients(apply, lambda residual: residual / diagonal, target, 1e-6)[0]
+        solved = conjugate_gradients(apply, lambda residual: residual / diagonal, target, 1e-6)[0]
+        return solved[: games.n_players]
 
     if use is None:
         return solve(np.ones((len(games), 1), bool))

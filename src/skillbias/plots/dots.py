@@ -52,13 +52,18 @@ def before_and_after(
     footnote: str = RELATIVE,
     is_sorted: bool = False,
 ) -> Axes:
-    """`is_sorted` keeps the table's order, and draws its first rows."""
-    known = with_values(table)
-    shown = known.head(most) if is_sorted else clearest(known, most)
-    if "level" not in table and not is_sorted:
-        shown = shown.sort_values("value", ascending=False, kind="stable")
+    shown = rows_to_draw(table, most, is_sorted)
     series = {name: LOOKS[name] for name in ("naive", "value")}
     return dot_plot(shown, series | truth_series(table), ax, f"{footnote} {omitted(table, shown)}")
+
+
+def rows_to_draw(table: pd.DataFrame, most: int, is_sorted: bool) -> pd.DataFrame:
+    """The clearest rows, by value. `is_sorted` takes the table's first rows, in its order."""
+    known = with_values(table)
+    if is_sorted:
+        return known.head(most)
+    shown = clearest(known, most)
+    return shown if "level" in table else shown.sort_values("value", ascending=False, kind="stable")
 
 
 def dot_plot(

@@ -3,9 +3,9 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from skillbias.plots.dots import dot_plot
-from skillbias.plots.style import LOOKS, truth_series, with_values
-from skillbias.text import clearest
+from skillbias.plots.dots import dot_plot, rows_to_draw
+from skillbias.plots.style import LOOKS, truth_series
+from skillbias.text import omitted
 
 STEPS = {
     "naive": LOOKS["naive"] | {"label": "1. naive"},
@@ -14,10 +14,13 @@ STEPS = {
 }
 
 
-def plot_timing(table: pd.DataFrame, ax: Axes | None = None, *, most: int = 15) -> Axes:
+def plot_timing(
+    table: pd.DataFrame, ax: Axes | None = None, *, most: int = 15, is_sorted: bool = False
+) -> Axes:
     """Each move from `timed_values`: naive, with skill removed, and given the standing too.
 
-    Of a long table `most` moves are drawn: the clearest, then the most made.
+    Of a long table `most` moves are drawn: the clearest, then the most made. With
+    `is_sorted` they are its first, in its order.
 
     Returns
     -------
@@ -30,10 +33,9 @@ def plot_timing(table: pd.DataFrame, ax: Axes | None = None, *, most: int = 15) 
     >>> len(sb.plot_timing(table).get_yticks())
     1
     """
-    shown = clearest(with_values(table), most).sort_values("value", ascending=False)
-    footnote = "The value of making each move first. Step 3 removes only what was recorded."
-    if len(shown) < table["value"].count():
-        footnote += f" Of {table['value'].count():,}, the clearest and the most made are shown."
+    shown = rows_to_draw(table, most, is_sorted)
+    footnote = "The value of making each move first. Step 3 removes only what was recorded. "
+    footnote += omitted(table, shown)
     ax = dot_plot(shown, STEPS | truth_series(table), ax, footnote)
     labels = [look["label"] for look in STEPS.values()]
     steps = [line.get_xydata() for line in ax.lines if line.get_label() in labels]

@@ -95,7 +95,7 @@ def about_the_games(games: Games, fixed_skill: bool) -> list[str]:
     if not games.ordered and not fixed_skill:
         doubts.append(
             "With no dates, each player's skill is held fixed, so a move taken up while improving "
-            "looks too good. Name the dates with --order, or the game column if its ids count up."
+            f"looks too good. {design.NAME_THE_ORDER}"
         )
     pools = np.bincount(design.pools(games, games.player))
     if len(pools) > 1:
@@ -104,7 +104,18 @@ def about_the_games(games: Games, fixed_skill: bool) -> list[str]:
             f"{count(pools.max(), 'player')}). Values hold, but skills and "
             "preferences compare players only within a pool."
         )
-    return doubts
+    return doubts + about_losers(games)
+
+
+def about_losers(games: Games) -> list[str]:
+    """A note if most games have three sides or more, and record only who won."""
+    by_game = pd.Series(games.surplus).groupby(games.game_of_side)
+    if ((by_game.size() > 2) & (by_game.nunique() == 2)).mean() < 0.9:
+        return []
+    return [
+        "Only the winners are known, so a move's value and a player's `skill` count each game's "
+        "losers as tied, which makes them smaller. A player's `chance` does not."
+    ]
 
 
 def about_teams(games: Games, has_controls: bool, by_habits: bool) -> list[str]:

@@ -9,7 +9,7 @@ from skillbias.fit import skills
 from skillbias.fit.intervals import Z95
 from skillbias.games import Games
 from skillbias.questions import request, values
-from skillbias.questions.groups import fit_levels
+from skillbias.questions.groups import fit_levels, with_changes
 from skillbias.questions.study import Study
 
 FEW_GAMES = 50
@@ -98,12 +98,13 @@ def compare_halves(
     *,
     fixed_skill: bool = False,
     min_games: int = 10,
+    outcome: str = "win",
 ) -> pd.DataFrame:
     """Does a move's value depend on who plays? The paper's Figure 3, as a table.
 
     Parameters
     ----------
-    games, controls, fixed_skill, min_games
+    games, controls, fixed_skill, min_games, outcome
         As for `move_values`.
 
     Returns
@@ -118,21 +119,22 @@ def compare_halves(
     >>> sb.compare_halves(club)["differs"].any().item()
     False
     """
+    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games, outcome=outcome)
+    games = study.games
     request.require_moves(games)
-    stronger = skills.stronger_games(games)
-    half = pd.Categorical.from_codes(np.where(stronger, 0, 1), ["stronger", "weaker"])
-    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
+    is_weaker = ~skills.stronger_games(games)[games.game]
+    levels = request.Levels("half", pd.Index(["stronger", "weaker"]), is_weaker.astype(int))
     moves = games.moves.index.to_numpy()
-    halves = fit_levels(study, half, moves)
+    halves = with_changes(fit_levels(study, levels, moves), {})
     parts = {"all": values.fit_moves(study, moves, with_naive=False)}
-    parts |= {name: halves[halves["level"] == name] for name in half.categories}
+    parts |= {name: halves[halves["level"] == name] for name in levels.names}
     table = games.moves.copy()
     for name, part in parts.items():
         table[[name, f"{name}_low", f"{name}_high"]] = part[["value", "low", "high"]]
     table["difference"] = table["stronger"] - table["weaker"]
-    table = table.join(parts["stronger"][["difference_se", "p", "differs"]])
+    table[["difference_se", "p", "differs"]] = parts["weaker"][["change_se", "p", "differs"]]
     table["note"] = parts["stronger"]["note"].mask(table["weaker"].isna(), parts["weaker"]["note"])
-    return table
+    return study.labelled(table)
 
 
 def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.DataFrame:
@@ -159,6 +161,8 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     0
     """
     request.require_games(games)
+    if "outcome" in table:
+        raise InputError('games_needed takes the values by the chance of winning: outcome="win".')
     if not 0 < margin < 0.5:
         raise InputError("margin is a fraction between 0 and 0.5: for 2 points, pass 0.02.")
     # An interval may have been cut short at 50 points.

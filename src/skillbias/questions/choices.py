@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from skillbias.errors import InputError
 from skillbias.fit import guesses
@@ -9,7 +10,7 @@ from skillbias.fit.intervals import Z95
 from skillbias.fit.joint import MOST_JOINT
 from skillbias.games import Games
 from skillbias.questions.study import Study
-from skillbias.support.arrays import indicator, ratio
+from skillbias.support.arrays import ratio
 
 SMALLEST_POOL = 8  # smaller groups of moves that do not replace one another share their spread
 GUESSES = ["shrunk", "shrunk_low", "shrunk_high", "chance_best"]
@@ -47,16 +48,10 @@ def against(baseline: np.ndarray, subjects: np.ndarray) -> np.ndarray:
     return own - ratio(others, others.sum(axis=0), 0)
 
 
-def usage(study: Study, moves: np.ndarray, level: np.ndarray | None = None) -> pd.DataFrame:
-    """Each move's plain `win_rate`, and its `share` of players' games: at each row's `level`."""
-    games = study.games
-    in_level = indicator(np.zeros(len(games.game), int) if level is None else level)
-    made, group = games.made_in(moves).T, games.moves["group"][moves]
-    times, wins = ((made @ (in_level * x)).toarray() for x in (1, games.wins[games.side, None]))
-    could = {name: study.choosers(name) @ in_level for name in group.unique()}
-    share = ratio(times, np.array([could[name] for name in group]))
-    columns = {"win_rate": ratio(wins, times).ravel(), "share": share.ravel()}
-    return pd.DataFrame(columns, moves.repeat(times.shape[1]))
+def usage(games: Games, made: sparse.csc_array, could: np.ndarray) -> pd.DataFrame:
+    """Each column's plain `win_rate`, and its `share` of the players' games that `could` count."""
+    times, wins = np.diff(made.indptr), games.wins[games.side] @ made
+    return pd.DataFrame({"win_rate": ratio(wins, times), "share": ratio(times, could)})
 
 
 def best_guesses(study: Study, table: pd.DataFrame, *, against_others: bool) -> pd.DataFrame:

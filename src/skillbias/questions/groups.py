@@ -1,24 +1,29 @@
-"""Is a move worth the same in every patch, on every map, before and after a date?"""
+"""For whom is a move good, and since when? Its value at each level, and how that changes."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
 from skillbias import verdicts
-from skillbias.errors import InputError, find, warn
-from skillbias.fit.columns import Columns
-from skillbias.fit.estimates import Joint
+from skillbias.errors import warn
+from skillbias.fit.columns import NO_MOVE, Columns
+from skillbias.fit.estimates import Alone, Joint
+from skillbias.fit.intervals import Z95
+from skillbias.fit.joint import MOST_JOINT
 from skillbias.games import Games
 from skillbias.questions import choices, request
-from skillbias.questions.request import Names
+from skillbias.questions.request import Levels, Names
 from skillbias.questions.study import Study, covariance
-from skillbias.read import conditions
-from skillbias.support.words import fold, natural_order
+from skillbias.support.arrays import indicator, pair_labels, positions
+from skillbias.support.words import as_list, count
 
-MOST_LEVELS = 50
-OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+NEW_FOR = 5  # a choice is new in its chooser's first games with it
+ALL = "all choices"
+CHANGES = ["change", "change_low", "change_high"]
 COLUMNS = ["group", "move", "level", "games", "naive", "value", "se", "low", "high"]
-COLUMNS += ["differs", "p", "note"]
+COLUMNS += ["differs", "p", "note", "win_rate", "share", *CHANGES]
 
 
 def values_by(
@@ -29,122 +34,232 @@ def values_by(
     only: Names = None,
     fixed_skill: bool = False,
     min_games: int = 10,
+    against: str | None = None,
+    outcome: str = "win",
 ) -> pd.DataFrame:
-    """Each move's value in each group of games, with skills from all of them.
+    """Each move's value in each group of games or of choosers, with skills from all the games.
 
     Parameters
     ----------
-    games, controls, only, fixed_skill, min_games
+    games, controls, only, fixed_skill, min_games, against, outcome
         As for `move_values`.
     by : str
-        A column that describes a whole game, such as "patch"; a comparison, such as
-        "date>=2024-12-16"; or "players", for the number of players.
+        A column, such as "patch" or "seat", or a comparison, such as "date>=2024-12-16". Or else
+        "players" (their number), "year", "month", "skill" (the weaker and the stronger half of the
+        players) or "practice" (a player's first five games with a move, and the rest).
 
     Returns
     -------
     DataFrame
-        A row for each move and `level`. `p` tests whether the move's value is the same at all
-        levels (Wald), and `differs` is true where that is clear (Benjamini-Hochberg at 5%).
+        A row for each move and `level`. `change` is from the move's first level with a value; for
+        choices that replace one another, less the mean change of the others that are in both. `p`
+        tests whether it is 0 throughout (Wald), and `differs` is true where that is clear
+        (Benjamini-Hochberg at 5%). By practice, the row "all choices" is what newness is worth.
 
     Examples
     --------
     >>> sb.values_by(club, "players", only="Nomads")["level"].tolist()
     [3, 4]
     """
-    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
+    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games, outcome=outcome)
+    table, doubts = by_level(study, by, only=only, against=against)
+    warn(study.doubts + doubts)
+    return table
+
+
+def by_level(
+    study: Study, by: str, *, only: Names = None, against: str | None = None
+) -> tuple[pd.DataFrame, list[str]]:
+    """The work behind `values_by`, and its notes."""
+    games = study.games
     request.require_moves(games)
-    level = _levels(games, by)
-    table = fit_levels(study, level, request.named_moves(games, only))
-    doubts = study.doubts
-    if blank := int(level.isna().sum()):
-        doubts.append(
-            f"{blank:,} of the games have a blank for {by!r}: they only rate the players."
-        )
-    warn(doubts)
-    return table[COLUMNS].reset_index(drop=True)
+    levels = request.levels_of(games, by)
+    moves, reference = request.moves_against(games, only, against)
+    if levels.of_chooser and levels.of_row is not None:
+        study = study.with_terms(f"level of {by}", indicator(levels.of_row))
+
+    # A choice's value falls whenever stronger ones join its pool, and that is no change in it.
+    is_relative = reference is None and levels.of_row is not None
+    groups = games.moves["group"][moves].unique()
+    pools = [g for g in groups if is_relative and choices.replace_one_another(study, g)]
+    sizes = games.moves["group"].value_counts() * len(levels.names)
+    doubts = [
+        f"{name!r} has too many moves for one fit, so its changes include the changing pool's."
+        for name in pools
+        if sizes[name] > MOST_JOINT
+    ]
+    pools = [name for name in pools if sizes[name] <= MOST_JOINT]
+    with_pools = np.union1d(moves, games.moves.index[games.moves["group"].isin(pools)])
+    values = fit_levels(study, levels, with_pools, reference)
+    table = with_changes(values.loc[moves], _against_the_pools(study, levels, values, pools))
+
+    if levels.of_row is None and reference is None and not as_list(only):
+        overall = [_newness(study, name) for name in groups if sizes[name] > len(levels.names)]
+        table = pd.concat([*overall, table])
+    elif levels.of_row is not None and (is_blank := levels.of_row == len(levels.names)).any():
+        blank = count(len(np.unique(games.game[is_blank])), "game")
+        doubts.append(f"In {blank}, {by!r} is blank: those rows only rate the players.")
+    return study.labelled(table[COLUMNS].reset_index(drop=True)), doubts
 
 
-def fit_levels(study: Study, level: pd.Categorical, moves: np.ndarray) -> pd.DataFrame:
-    """For each move, a column for each level, fitted jointly. `level` is each game's."""
-    games, levels = study.games, len(level.categories)
-    code = np.where(level.isna(), levels, level.codes)  # blanks get a column that is not shown
-    parts = []
+def fit_levels(
+    study: Study, levels: Levels, moves: np.ndarray, reference: int | None = None
+) -> pd.DataFrame:
+    """A row for each move, which is the index, and level. A move's levels are fitted jointly."""
+    games, parts, usage = study.games, [], []
     for name, members in games.moves.iloc[moves].groupby("group", sort=False):
         asked = members.index.to_numpy()
-        is_joint = study.allows_for(name)
-        fitted = choices.whole_column(games, name, levels) if is_joint else asked
-        columns = _split(games, study.columns(fitted), code[games.game], levels + 1)
-        number = np.arange(len(columns)).reshape(-1, levels + 1)  # moves x levels
-        if is_joint:
-            subjects = np.searchsorted(fitted, asked)
-            use = columns.numbers.sum(axis=0)[number] * choices.replace_one_another(study, name)
-            weights = np.zeros((*number.shape, len(asked), levels))
-            for n in range(levels):
-                weights[:, n, :, n] = choices.against(use[:, n], subjects)
-            rows, flat = number[subjects, :levels].ravel(), weights.reshape(len(columns), -1)
-            parts.append(Joint(columns, rows, flat, covers=name, correlated=True))
+        if study.allows_for(name) or reference is not None:
+            parts.append(_with_its_column(study, levels, asked, reference))
         else:
-            parts += [Joint(columns, own[:levels], fitted=own, correlated=True) for own in number]
-    table = study.estimate(*parts).set_axis(np.concatenate([p.sources[:, 0] for p in parts]))
-    table["level"] = np.tile(level.categories, len(moves))
-    tests = pd.DataFrame(
-        [_test_of_equality(table.loc[[move]]) for move in moves], moves, ["difference_se", "p"]
-    )
-    tests["differs"] = verdicts.clear(tests["p"])
-    by_level = table.drop(columns="p").sort_index(kind="stable")
-    return tests.join(games.moves).join(by_level)
+            parts += _each_alone(study, levels, asked)
+        usage.append(_usage(study, levels, asked))
+    table = study.estimate(*parts).join(pd.concat(usage, ignore_index=True))
+    table["step"] = np.tile(range(len(levels.names)), len(moves))
+    table["level"] = levels.names[table["step"]]
+    table = table.set_axis(np.concatenate([part.sources[:, 0] for part in parts]))
+    return games.moves.loc[moves].join(table.sort_index(kind="stable"))
 
 
-def _split(games: Games, whole: Columns, code: np.ndarray, levels: int) -> Columns:
-    """Each column as one for each level. `code` is each row's level."""
-    entries = (whole.numbers if whole.made is None else whole.made).tocoo()
-    places = entries.row, entries.col * levels + code[entries.row]
-    made = sparse.csc_array((entries.data, places), (len(code), len(whole) * levels))
-    kept, sources = whole.kept.repeat(levels), whole.sources.repeat(levels, axis=0)
-    return Columns(games.any_by_side(made), kept, sources, None if whole.made is None else made)
+def split(study: Study, levels: Levels, moves: np.ndarray) -> tuple[Columns, np.ndarray]:
+    """A column for each move at each level and at none, and their numbers as moves x levels."""
+    games, width = study.games, len(levels.names) + 1
+    made, whole = _made_at(games, levels, moves), study.columns(moves)
+    kept, sources = whole.kept.repeat(width), whole.sources.repeat(width, axis=0)
+    columns = Columns(games.any_by_side(made), kept, sources, made if games.has_teams else None)
+    return columns, np.arange(len(columns)).reshape(-1, width)
 
 
-def _test_of_equality(rows: pd.DataFrame) -> tuple[float, float]:
-    """The standard error of the first two levels' difference, and the Wald test's p for all."""
-    known = rows.dropna(subset="value")
-    if len(known) < 2:
-        return np.nan, np.nan
-    steps = np.diff(np.eye(len(known)), axis=0)
-    errors = steps @ covariance(known) @ steps.T
-    gaps = steps @ known["value"].to_numpy()
-    p = special.chdtrc(len(gaps), gaps @ np.linalg.pinv(errors) @ gaps)
-    return np.sqrt(errors[0, 0]), np.nan if known["withheld"].any() else p
-
-
-def _levels(games: Games, by: str) -> pd.Categorical:
-    """Each game's level."""
-    columns = [*games.rows, *games.moves["group"].unique()]
-    condition = None if fold(by) in map(fold, columns) else conditions.split(by)
-    name = find(condition[0] if condition else by, [*columns, "players"])
-    if name in columns:
-        cells = games.rows[name] if name in games.rows else games.to_frame()[name]
+def _made_at(games: Games, levels: Levels, moves: np.ndarray) -> sparse.csc_array:
+    row, move = games.made_in(moves).tocsr().nonzero()  # in the order of play
+    if levels.of_row is not None:
+        level = levels.of_row[row]
     else:
-        cells = pd.Series(np.bincount(games.game)[games.game], name=name)
-    if condition:
-        _, operator, value = condition
-        labels = {False: f"{name}{OPPOSITES[operator]}{value}", True: f"{name}{operator}{value}"}
-        cells = conditions.holds(cells, operator, value).map(labels)
-    cells = cells.astype(object).mask(cells.isna() | cells.isin([""])).convert_dtypes()
-    mixed = np.flatnonzero(cells.groupby(games.game).nunique() > 1)
-    if mixed.size:
-        raise InputError(
-            f"{by!r} differs between the players of game "
-            f"{games.rows['game'][games.game == mixed[0]].iloc[0]}, but a group must hold whole "
-            "games. Pass it as --control, or as a move."
-        )
-    level = cells.groupby(games.game).first()
-    found = sorted(level.dropna().unique(), key=natural_order)
-    if len(found) < 2:
-        what = repr(by) if name in columns else "the number of players"
-        raise InputError(f"All these games are alike in {what}. Name something that differs.")
-    if len(found) > MOST_LEVELS:
-        raise InputError(
-            f"{by!r} makes {len(found):,} groups, and the limit is {MOST_LEVELS}. Name another "
-            f"column, or split this one at a value: '{name}>=VALUE'."
-        )
-    return pd.Categorical(level, found)
+        level = positions(pair_labels(games.player[row], move)) >= NEW_FOR if len(row) else row
+    width = len(levels.names) + 1
+    shape = len(games.game), len(moves) * width
+    return sparse.csc_array((np.ones(len(row), np.int8), (row, move * width + level)), shape)
+
+
+def _usage(study: Study, levels: Levels, moves: np.ndarray) -> pd.DataFrame:
+    games, width = study.games, len(levels.names) + 1
+    rows = study.choosers(games.moves["group"][moves[0]])
+    could = [rows.sum()] if levels.of_row is None else np.bincount(levels.of_row, rows, width)
+    made = _made_at(games, levels, moves)
+    table = choices.usage(games, made, np.resize(could, made.shape[1]))
+    return table[table.index % width < width - 1]
+
+
+def _each_alone(study: Study, levels: Levels, moves: np.ndarray) -> list[Joint]:
+    columns, number = split(study, levels, moves)
+    if levels.of_row is None:
+        # No level is blank, so that column can stand for another choice being new to its player.
+        name = study.games.moves["group"][moves[0]]
+        columns = _beside(columns, _new_choices(study, name))
+        number[:, -1] = len(columns) - 1
+        weights = np.array([[1.0, 0], [0, 1], [1, 0]])
+        return [Joint(columns, own[:-1], weights, fitted=own, correlated=True) for own in number]
+    return [Joint(columns, own[:-1], fitted=own, correlated=True) for own in number]
+
+
+def _with_its_column(
+    study: Study, levels: Levels, moves: np.ndarray, reference: int | None
+) -> Joint:
+    name, steps = study.games.moves["group"][moves[0]], len(levels.names)
+    column = choices.whole_column(study.games, name, steps)
+    (columns, number), subjects = split(study, levels, column), np.searchsorted(column, moves)
+    use = columns.numbers.sum(axis=0)[number] * choices.replace_one_another(study, name)
+    weights = np.zeros((*number.shape, len(moves), steps))
+    for step in range(steps):
+        base = steps - 1 if levels.of_row is None else step  # new or not, against the practised
+        baseline = use[:, base] if reference is None else column == reference
+        weights[:, base, :, step] = choices.against(baseline, subjects)
+        weights[subjects, base, range(len(moves)), step] = 0
+        weights[subjects, step, range(len(moves)), step] = 1
+    rows, flat = number[subjects, :steps].ravel(), weights.reshape(len(columns), -1)
+    return Joint(columns, rows, flat, against=reference, covers=name, correlated=True)
+
+
+def _new_choices(study: Study, name: str) -> Columns:
+    """One column: how many of this group's moves a side made while they were new to a member."""
+    games = study.games
+    practice = request.Levels("practice", pd.Index(["new", "practised"]), None)
+    moves = np.flatnonzero(games.moves["group"] == name)
+    is_new = _made_at(games, practice, moves)[:, ::3]
+    by_row, by_side = (
+        sparse.csc_array(made.sum(axis=1)[:, None]) for made in (is_new, games.any_by_side(is_new))
+    )
+    return Columns(by_side, np.array([NEW_FOR]), np.full((1, 2), NO_MOVE), by_row)
+
+
+def _beside(columns: Columns, more: Columns) -> Columns:
+    made = None if columns.made is None else sparse.hstack([columns.made, more.made], format="csc")
+    numbers = sparse.hstack([columns.numbers, more.numbers], format="csc")
+    kept, sources = np.append(columns.kept, more.kept), np.vstack([columns.sources, more.sources])
+    return Columns(numbers, kept, sources, made)
+
+
+def _newness(study: Study, name: str) -> pd.DataFrame:
+    """One row for all of a group's moves: what it is worth that the choice is new."""
+    new, move = _new_choices(study, name), pd.DataFrame({"group": [name], "move": ALL})
+    made = sparse.csc_array(new.made > 0, dtype=np.int8)  # type: ignore[operator]
+    usage = choices.usage(study.games, made, study.choosers(name).sum())
+    study = study.with_controls([*study.controls, study.source_of(name)]).with_moves(move, made)
+    column = study.columns(np.arange(1))
+    by_member = new.made if study.games.has_teams else None
+    row = study.estimate(Alone(replace(column, numbers=new.numbers, made=by_member)))
+    return move.join([row, usage]).assign(level="new", differs=row["clear"])
+
+
+def _against_the_pools(
+    study: Study, levels: Levels, values: pd.DataFrame, pools: list[str]
+) -> dict[int, pd.DataFrame]:
+    """For each choice, a row for each later level: its change, less the others' mean change."""
+    parts = []
+    found: dict[int, pd.DataFrame] = {}
+    for name in pools:
+        moves = values.index[values["group"] == name].unique().to_numpy()
+        columns, number = split(study, levels, moves)
+        is_known = values["value"][moves].notna().to_numpy().reshape(len(moves), -1)
+        found |= dict.fromkeys(moves, values.iloc[:0])
+        subjects, weights = [], []
+        for move, step in zip(*is_known.nonzero(), strict=True):
+            first = is_known[move].argmax()
+            in_both = is_known[:, first] & is_known[:, step]
+            if step > first and in_both.sum() > 1:
+                change = np.zeros(number.shape)
+                change[:, [step]] = choices.against(in_both, np.array([move]))
+                change[:, first] = -change[:, step]
+                subjects.append(number[move, step])
+                weights.append(change.ravel())
+        if subjects:
+            fitted = columns, np.array(subjects), np.transpose(weights)
+            parts.append(Joint(*fitted, covers=name, correlated=True))
+    if not parts:
+        return found
+    table = study.estimate(*parts)
+    table["step"] = np.concatenate([part.subjects for part in parts]) % (len(levels.names) + 1)
+    table = table.set_axis(np.concatenate([part.sources[:, 0] for part in parts]))
+    return found | dict(list(table.dropna(subset="value").groupby(level=0)))
+
+
+def with_changes(values: pd.DataFrame, in_pools: dict[int, pd.DataFrame]) -> pd.DataFrame:
+    """Add `CHANGES`, their `change_se`, and the Wald test that all of a move's are 0."""
+    change, se, p = np.full((3, len(values)), np.nan)
+    for move, places in values.groupby(level=0).indices.items():
+        rows = values.iloc[places].dropna(subset="value")
+        is_withheld = rows["withheld"].any()
+        if move in in_pools:
+            rows, steps = in_pools[move], np.eye(len(in_pools[move]))
+        else:
+            steps = np.eye(len(rows))[1:] - np.eye(len(rows))[:1]
+        if not len(steps):
+            continue
+        gaps, errors = steps @ rows["value"].to_numpy(), steps @ covariance(rows) @ steps.T
+        later = places[rows["step"].iloc[-len(steps) :]]
+        change[later], se[later] = gaps, np.sqrt(errors.diagonal().clip(0))
+        if not is_withheld:
+            p[places] = special.chdtrc(len(gaps), gaps @ np.linalg.pinv(errors) @ gaps)
+    table = values.assign(change=change, change_se=se, p=p)
+    table["differs"] = verdicts.clear(table["p"].groupby(level=0).first())
+    return table.assign(change_low=change - Z95 * se, change_high=change + Z95 * se)

@@ -11,7 +11,7 @@ from skillbias.fit.estimates import Joint
 from skillbias.fit.guesses import shrink_to_zero
 from skillbias.fit.joint import MOST_JOINT, JointFit
 from skillbias.games import Games
-from skillbias.questions import request
+from skillbias.questions import groups, request
 from skillbias.questions.request import Names
 from skillbias.questions.study import Study
 from skillbias.support.words import some
@@ -30,6 +30,7 @@ def matchup_values(
     fixed_skill: bool = False,
     min_games: int = 10,
     outcome: str = "win",
+    by: str | None = None,
 ) -> pd.DataFrame:
     """The chance that each choice beats each other, less a half, with skill removed.
 
@@ -41,6 +42,8 @@ def matchup_values(
         The move column, if there are several. Each side holds at most one of its moves.
     only : str or list of str, optional
         The choices to set against each other; one name is set against all.
+    by : str, optional
+        As for `values_by`: a chart for each `level`. With "lane", mid lane meets mid lane.
 
     Returns
     -------
@@ -55,12 +58,14 @@ def matchup_values(
     (20, 12)
     """
     study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games, outcome=outcome)
-    table = matchups(study, column, only=only)
+    table = matchups(study, column, only=only, by=by)
     warn(study.doubts)
     return table
 
 
-def matchups(study: Study, column: str | None = None, *, only: Names = None) -> pd.DataFrame:
+def matchups(
+    study: Study, column: str | None = None, *, only: Names = None, by: str | None = None
+) -> pd.DataFrame:
     """The work behind `matchup_values`."""
     # A matchup is between the two sides' choices, also where one of them owns the log.
     study = study.with_moves(study.recorded.moves, study.recorded.made) if study.log else study
@@ -68,11 +73,18 @@ def matchups(study: Study, column: str | None = None, *, only: Names = None) -> 
     request.require_moves(games)
     moves = _moves_of(games, column)
     asked = request.named_moves(games, only, moves)
-    chart = _chart(study, study.columns(moves), asked)
-    table = study.estimate(chart)
+    held = {"": study.columns(moves)} if by is None else _at_each_level(study, moves, by)
+    charts = {level: _chart(study, columns, asked) for level, columns in held.items()}
+    charts = {level: chart for level, chart in charts.items() if len(chart.subjects)}
+    if not charts:
+        raise InputError("These choices never met each other. Name others, or leave out --only.")
+    table = study.estimate(*charts.values())
 
-    table[["move", "against"]] = chart.sources
-    table["expected"] = pd.Series(chart.null).where(table["games"] >= study.min_games)
+    table[["move", "against"]] = np.vstack([chart.sources for chart in charts.values()])
+    sizes = [len(chart.subjects) for chart in charts.values()]
+    table["level"] = pd.Categorical.from_codes(np.repeat(range(len(charts)), sizes), list(charts))
+    expected = pd.Series(np.concatenate([chart.null for chart in charts.values()]))
+    table["expected"] = expected.where(table["games"] >= study.min_games)
     whole = study.outcome.whole_win
     surprise = shrink_to_zero((table["value"] - table["expected"]) / whole, table["se"] / whole)
     table["shrunk"] = study.outcome.clip(table["expected"] + surprise * whole)
@@ -80,7 +92,8 @@ def matchups(study: Study, column: str | None = None, *, only: Names = None) -> 
     both["verdict"] = verdicts.direction(both, "counters", "countered", both["expected"])
     names = games.moves["move"].to_numpy()
     both = both.assign(move=names[both["move"]], against=names[both["against"]])
-    return study.labelled(both[COLUMNS])
+    both["level"] = both["level"].astype(object)
+    return study.labelled(both[COLUMNS + ["level"] * (by is not None)])
 
 
 def by_strength(table: pd.DataFrame) -> list[str]:
@@ -96,10 +109,10 @@ def by_strength(table: pd.DataFrame) -> list[str]:
 
 
 def _moves_of(games: Games, column: str | None) -> np.ndarray:
-    groups = games.moves["group"].unique()
-    if column is None and len(groups) > 1:
-        raise InputError(f"A matchup chart is for one move column. Name one of {some(groups)}.")
-    column = find(column or groups[0], groups, "move column")
+    names = games.moves["group"].unique()
+    if column is None and len(names) > 1:
+        raise InputError(f"A matchup chart is for one move column. Name one of {some(names)}.")
+    column = find(column or names[0], names, "move column")
     moves = np.flatnonzero(games.moves["group"] == column)
     if len(moves) < 2:
         raise InputError(f"A matchup needs two choices, and {column!r} has one. Use its value.")
@@ -110,6 +123,20 @@ def _moves_of(games: Games, column: str | None) -> np.ndarray:
     return moves
 
 
+def _at_each_level(study: Study, moves: np.ndarray, by: str) -> dict[object, Columns]:
+    """The choices made at each level at which a side holds just one, such as each lane."""
+    levels = request.levels_of(study.games, by)
+    if levels.of_chooser and not study.games.has_teams:
+        raise InputError(
+            f"{by!r} differs between opponents, and a matchup is between sides at the same level. "
+            "Ask for values by it, or pass it as --control."
+        )
+    columns, number = groups.split(study, levels, moves)
+    held = {name: columns[number[:, step]] for step, name in enumerate(levels.names)}
+    single = {name: part for name, part in held.items() if part.numbers.sum(axis=1).max() <= 1}
+    return single or held  # with none, the chart says what is wrong
+
+
 def _chart(study: Study, held: Columns, asked: np.ndarray) -> Joint:
     """A row for each two choices that met, to be tested against their overall strengths."""
     moves = held.sources[:, 0]
@@ -118,7 +145,7 @@ def _chart(study: Study, held: Columns, asked: np.ndarray) -> Joint:
     cells = met[["move", "against"]].drop_duplicates().sort_values(["move", "against"])
     is_asked = np.isin(moves[cells], asked).sum(axis=1) >= min(len(asked), 2)
     if not is_asked.any():
-        raise InputError("These choices never met each other. Name others, or leave out --only.")
+        return Joint(held, np.arange(0))
     if is_asked.sum() > MOST_JOINT:
         raise InputError(
             f"There are {is_asked.sum():,} different matchups, and the limit is {MOST_JOINT:,}. "
@@ -143,7 +170,7 @@ def _meetings(games: Games, held: sparse.csc_array, group: str) -> pd.DataFrame:
         raise InputError(
             f"A matchup needs one choice for each side, but in game "
             f"{games.rows['game'].iloc[games.first_row[several[0]]]} a side holds several moves of "
-            f"{group!r}. Use a column such as the deck, or compare moves with --against."
+            f"{group!r}. Use a column such as the deck, or with teams name the role with --by."
         )
     choice = held @ np.arange(1, held.shape[1] + 1) - 1  # -1 for a side that chose nothing
     first, second, _ = games.pairs
@@ -172,4 +199,4 @@ def _both_directions(table: pd.DataFrame) -> pd.DataFrame:
     mirror = table.assign(**{name: -table[name] for name in signed})
     swaps = {"move": "against", "against": "move", "low": "high", "high": "low"}
     both = pd.concat([table, mirror.rename(columns=swaps)])
-    return both.sort_values(["move", "against"], ignore_index=True)
+    return both.sort_values(["level", "move", "against"], ignore_index=True)

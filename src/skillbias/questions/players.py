@@ -139,10 +139,7 @@ def records(games: Games) -> pd.DataFrame:
 def careers(games: Games) -> pd.DataFrame:
     """Every `player`'s chance in each stretch of their games, from the `first` to the `last`."""
     if not games.ordered:
-        raise InputError(
-            "A career needs the order of play. Name a column of dates with --order, or the game "
-            "column if its ids count up."
-        )
+        raise InputError(f"A career needs the order of play. {design.NAME_THE_ORDER}")
     played, number = np.bincount(games.player)[games.player], positions(games.player)
     stretches = np.clip(played // SHORTEST_STRETCH, 1, MOST_STRETCHES)
     stretch = pair_labels(games.player, number * stretches // played)

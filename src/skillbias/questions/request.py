@@ -1,17 +1,30 @@
-"""What was asked for: games that the method can use, and the moves that some names mean."""
+"""What was asked for: games that the method can use, and the moves or levels that names mean."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from skillbias.errors import InputError, find
-from skillbias.fit import design
+from skillbias.fit import design, skills
 from skillbias.games import Games, move_names
-from skillbias.support.words import as_list, fold, some
+from skillbias.read import conditions
+from skillbias.support.words import as_list, count, fold, natural_order, some
 
 Names = Sequence[str] | str | None
 RESULT_WORDS = {"score", "points", "vp", "rank", "place", "won", "win", "winner", "result"}
+MOST_LEVELS, FEWEST_TO_SPLIT = 50, 10
+OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+
+
+class Levels(NamedTuple):
+    """What games or their players are split by."""
+
+    by: str
+    names: pd.Index
+    of_row: np.ndarray | None  # a blank is one past the last; practice depends on the move too
+    of_chooser: bool = False  # whether it differs between the players of a game
 
 
 def require_games(games: Games) -> None:
@@ -55,6 +68,75 @@ def moves_against(games: Games, only: Names, against: str | None) -> tuple[np.nd
     if not moves.size:
         raise InputError(f"There is no other move of its column to set against {against!r}.")
     return moves, named[0]
+
+
+def levels_of(games: Games, by: str) -> Levels:
+    """By a column, a comparison with one, or one of the words below. A real column comes first."""
+    columns = [*games.rows, *games.moves["group"].unique()]
+    condition = None if fold(by) in map(fold, columns) else conditions.split(by)
+    words = ["players", "skill", "practice", "year", "month"]
+    name = find(condition[0] if condition else by, [*words, *columns])
+    if name == "practice" and name not in columns:
+        if not games.ordered:
+            raise InputError(f"Practice needs the order of play. {design.NAME_THE_ORDER}")
+        return Levels(name, pd.Index(["new", "practised"]), None, of_chooser=True)
+    if name == "skill" and name not in columns:
+        return Levels(name, pd.Index(["weaker", "stronger"]), _halves(games), of_chooser=True)
+
+    cells = recorded = _cells(games, name, columns)
+    if condition:
+        _, operator, value = condition
+        labels = {False: f"{name}{OPPOSITES[operator]}{value}", True: f"{name}{operator}{value}"}
+        cells = conditions.holds(cells, operator, value).map(labels)
+    cells = cells.astype(object).mask(cells.isna() | cells.isin([""])).convert_dtypes()
+    of_chooser = bool(cells.groupby(games.game).nunique().max() > 1)
+    if not of_chooser:  # it need be written for only one player of a game
+        cells = cells.groupby(games.game).transform("first")
+    elif _is_a_result(games, recorded):
+        raise InputError(f"{name!r} tells the result. Split by something known before the game.")
+    names = pd.Index(sorted(cells.dropna().unique(), key=natural_order))
+    _require_a_few(names, name, "the number of players" if name == "players" else repr(by))
+    code = names.get_indexer(cells)
+    return Levels(by, names, np.where(code < 0, len(names), code), of_chooser)
+
+
+def _cells(games: Games, name: str, columns: list[str]) -> pd.Series:
+    if name in columns:
+        return games.rows[name] if name in games.rows else games.to_frame()[name]
+    if name == "players":
+        return pd.Series(np.bincount(games.game)[games.game], name=name)
+    dates = conditions.dates_of(games)
+    if name == "year":
+        return dates.dt.year.rename(name)
+    return dates.dt.to_period("M").astype("category").map(str, na_action="ignore").rename(name)
+
+
+def _halves(games: Games) -> np.ndarray:
+    """For each row, 1 if its player is above the median in skill, allowing for their moves."""
+    plays_again = np.bincount(games.player) > 1
+    if plays_again.sum() < FEWEST_TO_SPLIT:
+        raise InputError(
+            f"There are too few players to split by skill: {count(plays_again.sum(), 'player')} "
+            f"with two games or more, and it takes {FEWEST_TO_SPLIT}. For one person's record, "
+            "use `skillbias players FILE --only NAME`."
+        )
+    skill = skills.ridge_skills(games, allow_for_moves=True)[:, 0].round(6)
+    return (skill > np.median(skill[plays_again]))[games.player].astype(int)
+
+
+def _require_a_few(levels: pd.Index, name: str, what: str) -> None:
+    if len(levels) < 2:
+        raise InputError(
+            f"All these games are alike in {what} ({some(levels) or 'blank'}), so there is nothing "
+            "to compare. Name something that differs."
+        )
+    if len(levels) > MOST_LEVELS:
+        split = f"or split this one at a value: '{name}>=VALUE'"
+        remedy = "or keep fewer years with --where" if name == "month" else split
+        raise InputError(
+            f"{what} makes {len(levels):,} groups, and the limit is {MOST_LEVELS}. Name another "
+            f"column, {remedy}."
+        )
 
 
 def _suggest_moves(games: Games) -> str:

@@ -53,6 +53,7 @@ class Study:
         self.games, self._origins = logs.by_chooser(self.log) if self.log else (usable, {})
         # Those asked for, and those that the reader found to be needed, once each.
         self.controls = list({fold(c): c for c in [*as_list(controls), *games.controls]}.values())
+        self._terms: dict[str, sparse.csr_array] = {}  # controls that a question has made
         self._fits: dict[tuple[frozenset[str], bool], Fits] = {}
         self._switching: dict[int, careers.Switching] = {}
 
@@ -68,8 +69,18 @@ class Study:
         other.controls = list({fold(name): name for name in controls}.values())
         return other
 
+    def with_terms(self, name: str, by_row: sparse.csr_array) -> "Study":
+        """The same study, allowing for some more columns, which have an entry for each row."""
+        other = copy(self)
+        other._terms = self._terms | {name: self.games.mean_by_side(by_row)}
+        return other
+
     def allows_for(self, column: str) -> bool:
-        return self._column(column) in map(fold, self.controls)
+        return self.source_of(column) in map(fold, self.controls)
+
+    def source_of(self, group: str) -> str:
+        """The recorded column that a group of moves comes from, as names are compared."""
+        return fold(self._origins[group][0] if group in self._origins else group)
 
     def choosers(self, group: str) -> np.ndarray:
         """For each row, whether its player could make these moves. In a log, not everyone can."""
@@ -126,12 +137,13 @@ class Study:
 
     def fits(self, without: Sequence[str] = (), over_pairs: bool = False) -> Fits:
         """The regression that removes skill and the naive one, less some of the controls."""
-        controls = [name for name in self.controls if fold(name) not in map(self._column, without)]
+        controls = [c for c in self.controls if fold(c) not in map(self.source_of, without)]
         games = self.recorded
-        key = frozenset(map(fold, controls)), over_pairs
+        key = frozenset([*map(fold, controls), *self._terms]), over_pairs
         if key not in self._fits:
             equations = design.pairs(games) if over_pairs else design.contrasts(games)
-            terms = with_ratings = design.control_columns(games, controls)
+            asked = design.control_columns(games, controls)
+            terms = with_ratings = sparse.hstack([asked, *self._terms.values()], format="csr")
             if self.log and self.log.rating is not None:  # it is skill, so `naive` leaves it in
                 rating = games.mean_by_side(design.straight_line(self.log.rating))
                 with_ratings = sparse.hstack([terms, rating], format="csr")
@@ -153,10 +165,6 @@ class Study:
         if self._without_scores:
             doubts.append(f"Set aside {count(self._without_scores, 'game')} with a score missing.")
         return doubts + cautions.about_teams(self.games, bool(self.controls), self._by_habits)
-
-    def _column(self, group: str) -> str:
-        """The recorded column that a group of moves comes from, as names are compared."""
-        return fold(self._origins[group][0] if group in self._origins else group)
 
     @cached_property
     def _unit(self) -> np.ndarray:

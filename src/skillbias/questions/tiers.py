@@ -22,8 +22,8 @@ TIERS = {
     "D": Tier("hurts most", "#f4c770"),
 }
 KEY = (
-    "Best guesses in points of win chance, with the players' skill removed, and the ranks that each "
-    "could hold (95%). Within a tier the order is alphabetical."
+    "Best guesses in points of win chance, with the players' skill removed, and the ranks that "
+    "each could hold (95%). Within a tier the order is alphabetical."
 )
 DRAWS = 1_000
 
@@ -33,7 +33,7 @@ def tiers(values: pd.DataFrame, most: int = 60) -> pd.DataFrame:
 
     A move leaves tier B when its best guess's range misses 0, and reaches S or D when that range
     also misses the median of the moves on its side. Where no move has a verdict, all stay in B.
-    Within a tier the order is alphabetical. Beyond `most` moves, the least played of B are left out.
+    Within a tier the order is alphabetical. Beyond `most` moves, B loses its least played.
     """
     known = values.dropna(subset="shrunk")
     guess, low, high = known["shrunk"], known["shrunk_low"], known["shrunk_high"]

@@ -146,7 +146,10 @@ def analyse(
     if has_preference:
         table = table.join(preference.fit(games, made).set_axis(known))
     guesses = choices.best_guesses(study, table, against_others=reference is None)
-    table = table.join(guesses).join(choices.usage(study, moves))
+    could = table["group"].map({g: study.choosers(g).sum() for g in {*table["group"]}}).to_numpy()
+    table = table.join(guesses).join(
+        choices.usage(games, games.made_in(moves), could).set_axis(moves)
+    )
     table = table.reindex(columns=table.columns.union(COLUMNS))
     players = preference.effective_players(games)
     table["verdict"] = verdicts.judge(table, players, study.outcome.whole_win)

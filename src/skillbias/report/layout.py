@@ -20,7 +20,6 @@ DETAILS: dict[str, tuple[str, Callable[[float], str]]] = {  # columns that the s
     "se": ("se", lambda se: f"{100 * se:.1f}"),
     "preference_se": ("its se", lambda se: f"{100 * se:.1f}"),
     "epsilon": ("epsilon", text.points),
-    "skill_removed": ("skill removed", text.points),
 }
 
 

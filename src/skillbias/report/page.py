@@ -33,6 +33,7 @@ def write_report(
     win_chances: str = "auto",
     name: str = "",
     no_names: bool = False,
+    by: str | None = None,
     events: Source | None = None,
     date_order: str | None = None,
 ) -> Path:
@@ -48,6 +49,8 @@ def write_report(
         What the page calls the games. If it or `path` says "simulated", so do the charts.
     no_names : bool
         Leave the players out of the page, for publishing it.
+    by : str, optional
+        As for `values_by`, which then gets a section.
     events, date_order : optional
         As for `timed_values`, which then gets a section.
 
@@ -69,6 +72,10 @@ def write_report(
         study, checked = sections.with_remedy(study, win_chances)
         parts |= checked | sections.about_moves(study, games, win_chances)
         parts["placebos"] = sentences.placebo_findings(parts["check"])
+        parts["levels"], blanks = sections.for_whom(study, by)
+        parts["doubts"] += blanks
+    elif by:
+        request.require_moves(games)
     if not no_names:
         parts |= sections.about_players(games, min_games)
     if history:
@@ -147,6 +154,7 @@ def _template() -> jinja2.Template:
     pages.filters.update(points=text.points, printable=printable)
     pages.globals.update(
         layout=layout,
+        differences=sentences.differences,
         count=count,
         rank_range=tiers.rank_range,
         version=skillbias.__version__,

@@ -13,6 +13,7 @@ from skillbias.fit.design import FORM
 from skillbias.games import Games, move_names
 from skillbias.questions import checks, players
 from skillbias.questions.combos import combos
+from skillbias.questions.groups import by_level
 from skillbias.questions.matchups import by_strength, matchups
 from skillbias.questions.study import Study
 from skillbias.questions.tiers import tiers
@@ -77,6 +78,19 @@ def about_players(games: Games, min_games: int) -> dict[str, Any]:
         "teams": players.ranked(players.team_skills(games), min_games) if games.has_teams else None,
         "look_up": layout.look_up(regulars["player"], players.records(games), careers),
     }
+
+
+def for_whom(study: Study, by: str | None) -> tuple[dict[str, pd.DataFrame], list[str]]:
+    """Values by skill and by practice, where some move has one at both levels, and by `by`."""
+    tables = {}
+    for word in "skill", "practice":
+        table = if_possible(lambda word=word: by_level(study, word)[0])  # type: ignore[misc]
+        if table is not None and table["p"].notna().any():
+            tables[word] = table
+    if by is None:
+        return tables, []
+    tables[by], doubts = by_level(study, by)
+    return tables, doubts
 
 
 def if_possible(question: Callable[[], pd.DataFrame]) -> pd.DataFrame | None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias.games import move_names
+from skillbias.questions.groups import ALL
 from skillbias.support.words import count, printable
 from skillbias.text import chance, points
 from skillbias.verdicts import MATTERS
@@ -59,13 +60,14 @@ def _extreme(label: str, verb: str, moves: pd.DataFrame) -> str:
     move, *others = moves.itertuples()
     how = "really" if move.shrunk_low * move.shrunk_high > 0 else "probably"
     sentence = (
-        f"{label}: {move.name} {how} {verb}. Its best guess is {points(move.shrunk)} points, likely "
-        f"between {points(move.shrunk_low)} and {points(move.shrunk_high)}, from "
+        f"{label}: {move.name} {how} {verb}. Its best guess is {points(move.shrunk)} points, "
+        f"likely between {points(move.shrunk_low)} and {points(move.shrunk_high)}, from "
         f"{count(move.games, 'game')}.{HABITS.get(move.verdict, '')}"
     )
     if not others:
         return sentence
-    return f"{sentence} Also clearly {'good' if verb == 'helps' else 'bad'}: {_all(moves['name'][1:])}."
+    verdict = "good" if verb == "helps" else "bad"
+    return f"{sentence} Also clearly {verdict}: {_all(moves['name'].iloc[1:])}."
 
 
 def _illusions(known: pd.DataFrame) -> list[str]:
@@ -142,6 +144,26 @@ def handicaps(margins: pd.DataFrame) -> list[str]:
     ]
 
 
+def differences(table: pd.DataFrame) -> str:
+    """From `values_by`: what newness is worth, and the moves whose value differs by level."""
+    overall = table["move"] == ALL
+    sentences = [
+        f"A {_text(row.group)} that is new to its player is worth {points(row.value)} points "
+        f"({points(row.low)} to {points(row.high)}) against a practised one."
+        for row in table[overall].dropna(subset="value").itertuples()
+    ]
+    moves = table[~overall].dropna(subset="p").drop_duplicates(["group", "move"])
+    differing = move_names(moves)[moves["differs"]].map(_bold)
+    if len(moves):
+        found = (
+            f"it clearly differs for {_all(differing)}"
+            if len(differing)
+            else "none clearly differs"
+        )
+        sentences.append(f"Of {count(len(moves), 'move')} whose value can be compared, {found}.")
+    return " ".join(sentences) or "No move has enough games at two levels."
+
+
 def is_biased(check: pd.DataFrame) -> pd.Series:
     """The kinds of placebo in `placebo_check` that clearly show a value."""
     return _is_checked(check) & (check["value"].abs() > np.maximum(3 * check["noise"], 0.0015))
@@ -175,8 +197,8 @@ def remedy(before: float, check: pd.DataFrame) -> str:
     after = check.set_index("tied_to")["value"]["results"]
     return (
         f"Worthless moves {PLACEBOS['results']} showed {points(before)} points in these games. So "
-        "this page also allows for each player's last three results, as <code>--control form</code> "
-        f"does. They now show {points(after)}."
+        "this page also allows for each player's last three results, as "
+        f"<code>--control form</code> does. They now show {points(after)}."
     )
 
 
