@@ -159,7 +159,8 @@ def _each_alone(study: Study, levels: Levels, moves: np.ndarray) -> list[Joint]:
         number[:, -1] = len(columns) - 1
         weights = np.array([[1.0, 0], [0, 1], [1, 0]])
         return [Joint(columns, own[:-1], weights, fitted=own, correlated=True) for own in number]
-    return [Joint(columns, own[:-1], fitted=own, correlated=True) for own in number]
+    is_used = np.diff(columns.numbers.indptr) > 0
+    return [Joint(columns, own[:-1], fitted=own[is_used[own]], correlated=True) for own in number]
 
 
 def _with_its_column(
@@ -233,8 +234,9 @@ def _against_the_pools(
                 subjects.append(number[move, step])
                 weights.append(change.ravel())
         if subjects:
-            fitted = columns, np.array(subjects), np.transpose(weights)
-            parts.append(Joint(*fitted, covers=name, correlated=True))
+            used = np.flatnonzero(np.diff(columns.numbers.indptr))
+            fitted = columns, np.array(subjects), np.transpose(weights)[used], used
+            parts.append(Joint(*fitted, covers=name, correlated=True, with_naive=False))
     if not parts:
         return found
     table = study.estimate(*parts)
@@ -246,19 +248,20 @@ def _against_the_pools(
 def with_changes(values: pd.DataFrame, in_pools: dict[int, pd.DataFrame]) -> pd.DataFrame:
     """Add `CHANGES`, their `change_se`, and the Wald test that all of a move's are 0."""
     change, se, p = np.full((3, len(values)), np.nan)
+    numbers = values.filter(["value", "margin", "correlation", "place", "step"])
+    has_value, is_withheld = values["value"].notna().to_numpy(), values["withheld"].to_numpy()
     for move, places in values.groupby(level=0).indices.items():
-        rows = values.iloc[places].dropna(subset="value")
-        is_withheld = rows["withheld"].any()
+        known = places[has_value[places]]
         if move in in_pools:
             rows, steps = in_pools[move], np.eye(len(in_pools[move]))
         else:
-            steps = np.eye(len(rows))[1:] - np.eye(len(rows))[:1]
+            rows, steps = numbers.iloc[known], np.eye(len(known))[1:] - np.eye(len(known))[:1]
         if not len(steps):
             continue
         gaps, errors = steps @ rows["value"].to_numpy(), steps @ covariance(rows) @ steps.T
         later = places[rows["step"].iloc[-len(steps) :]]
         change[later], se[later] = gaps, np.sqrt(errors.diagonal().clip(0))
-        if not is_withheld:
+        if not is_withheld[known].any():
             p[places] = special.chdtrc(len(gaps), gaps @ np.linalg.pinv(errors) @ gaps)
     table = values.assign(change=change, change_se=se, p=p)
     table["differs"] = verdicts.clear(table["p"].groupby(level=0).first())
