@@ -10,11 +10,13 @@ import warnings
 from functools import partial
 
 import hard_cases
+import levels
 import numpy as np
 import pandas as pd
 import questions
 import real
 import released
+import small_logs
 from scipy.special import expit
 from scorecard import Scorecard
 
@@ -71,7 +73,10 @@ print(sum((table["high"] - table["low"]).mean() for table in tables))
 def widths(card):
     growth = {}
     for name, options in SETTINGS.items():
-        then, now = (float(released.run(WIDTH, json.dumps(options), released=r)) for r in (1, 0))
+        then, now = (
+            float(released.run(WIDTH, json.dumps(options), released=r))
+            for r in (released.FIRST, None)
+        )
         growth[name] = now / then - 1
     most = max(growth, key=growth.get)
     measured = f"at most {growth[most]:+.1%} ({most})"
@@ -259,4 +264,6 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", sb.SkillBiasWarning)
     cases = [populations, widths, preferences, discoveries, advice, league, real_games]
     cases += [questions.teams, questions.league_of_legends, questions.next_questions]
+    cases += [small_logs.clubs, small_logs.personal_logs, small_logs.players]
+    cases += [levels.by_skill, levels.by_practice, levels.by_patch]
     Scorecard().run([*cases, hard_cases.hard_cases, hard_cases.form], sys.argv[1:])

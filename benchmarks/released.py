@@ -1,4 +1,4 @@
-"""Run code with the first release's package in place of this one, to compare the two."""
+"""Run code with a release's package in place of this one, to compare the two."""
 
 import io
 import os
@@ -8,16 +8,16 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-COMMIT = "7ad4f84"
+FIRST, SECOND = "7ad4f84", "1fc0d0e"
 ROOT = Path(__file__).parents[1]
 
 
 def run(code, *arguments, released):
-    """What `code` prints, in a process of its own."""
+    """What `code` prints, in a process of its own. `released` is a commit, or None."""
     with tempfile.TemporaryDirectory() as folder:
         source = ROOT / "src"
         if released:
-            packed = subprocess.check_output(["git", "archive", COMMIT, "src"], cwd=ROOT)
+            packed = subprocess.check_output(["git", "archive", released, "src"], cwd=ROOT)
             with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
                 archive.extractall(folder, filter="data")
             source = Path(folder) / "src"

@@ -176,7 +176,8 @@ def pool(card):
         file = f"{folder}/games.parquet"
         rows.assign(cards=listed(made, moves["move"])).to_parquet(file)
         (then, old), (now, new) = (
-            pickle.loads(released.run(VALUE_A_FILE, file, released=r)) for r in (True, False)
+            pickle.loads(released.run(VALUE_A_FILE, file, released=r))
+            for r in (released.FIRST, None)
         )
         two = child(*COMMAND, "values", file, "--moves", "cards", "--only", "move 5", "move 900")[0]
     gap = ((new["value"] - old["value"].clip(-0.5, 0.5)).abs() / old["se"]).max()

@@ -46,6 +46,7 @@ def _players(games: "sb.Games", arguments: Arguments) -> Any:
     from skillbias.questions import cautions, players
 
     if arguments.player_only:
+        arguments.player_only = players.player_named(games, arguments.player_only)
         return sb.player_moves(games, arguments.player_only)
     table = players.team_skills(games) if arguments.teams else sb.player_skills(games)
     warn(cautions.about_losers(games))

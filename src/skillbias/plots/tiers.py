@@ -58,7 +58,7 @@ def plot_tiers(
                 numbers = f"{points(move.shrunk)}, {rank_range(move.best_rank, move.worst_rank)}"
                 _pair(ax, (1 + place % ACROSS, top + place // ACROSS), move.label, numbers)
         ax.set(xlim=(0, ACROSS + 1), ylim=(sum(heights), 0), xticks=[], yticks=[], frame_on=False)
-        ax.set_title(printable(title), loc="left", parse_math=False)
+        ax.set_title(printable(title), loc="left", size=13, weight="bold", parse_math=False)
         left_out = len(table) - len(shown)
         rest = f" Not shown: the {left_out:,} with too few games or least played." * bool(left_out)
         ax.set_xlabel(textwrap.fill(KEY + rest, 115), size=8.5, color="0.35")

@@ -1,0 +1,188 @@
+"""Simulated clubs and personal logs, and the players' chances. accuracy.py runs these."""
+
+import pickle
+import tempfile
+
+import numpy as np
+import pandas as pd
+import real
+import released
+from scipy import special, stats
+
+import skillbias as sb
+from skillbias.notebook import has_download
+from skillbias.simulate.truth import swap_value
+from skillbias.verdicts import MATTERS
+
+SPREADS = {"nothing": 0, "a little": 0.2, "a lot": 0.5}  # of the factions, in log-odds
+
+
+def club(games, spread, seed):
+    """Eight players and six factions, in games of four. Gives the rows, and each faction's truth."""
+    rng = np.random.default_rng(seed)
+    skill, worth, taste = rng.normal(0, 0.7, 8), rng.normal(0, spread, 6), rng.normal(0, 0.5, 6)
+    player = rng.random((games, 8)).argsort(axis=1)[:, :4]
+    wish = skill[player][:, :, None] * taste + rng.gumbel(size=(games, 4, 6))
+    faction = np.empty((games, 4), int)
+    for seat in range(4):
+        faction[:, seat] = wish[:, seat].argmax(axis=1)
+        wish[np.arange(games), :, faction[:, seat]] = -np.inf
+    own, given = skill[player], worth[faction]
+    score = 60 + 10 * (own + given + rng.gumbel(size=(games, 4)))
+    columns = {"player": player, "faction": np.char.add("F", faction.astype(str)), "score": score}
+    rows = pd.DataFrame({name: column.ravel() for name, column in columns.items()})
+
+    a, b = np.triu_indices(4, 1)
+    gap, edge = (own[:, a] - own[:, b]).ravel(), (given[:, a] - given[:, b]).ravel()
+    before, after = special.expit(gap + edge), special.expit(gap - edge)
+    has = [(1 * (faction[:, a] == n) - (faction[:, b] == n)).ravel() for n in range(6)]
+    truth = pd.Series({f"F{n}": swap_value(has[n], before, after) for n in range(6)})
+    return rows.assign(game=np.arange(len(rows)) // 4).round(2), truth
+
+
+def club_values(games, spread, seed, **options):
+    rows, truth = club(games, spread, seed)
+    table = sb.move_values(sb.read_games(rows, moves="faction"), quiet=True, **options)
+    table = table.assign(truth=table["move"].map(truth), seed=seed).dropna(subset="value")
+    # Where all are equal, one is drawn to be the best.
+    drawn = table["truth"] + np.random.default_rng(seed).normal(0, 1e-9, len(table))
+    return table.assign(is_best=drawn == drawn.max())
+
+
+RELEASED_GUESSES = """
+import pickle, sys, warnings
+import skillbias as sb
+warnings.simplefilter("ignore")
+errors = []
+for rows, truth in pickle.load(open(sys.argv[1], "rb")):
+    table = sb.move_values(sb.read_games(rows, moves="faction")).set_index("move")
+    errors += list((table["shrunk"] - truth).dropna() ** 2)
+print((sum(errors) / len(errors)) ** 0.5)
+"""
+
+
+def released_error(games, spread, runs):
+    with tempfile.NamedTemporaryFile() as file:
+        pickle.dump([club(games, spread, seed) for seed in range(runs)], file)
+        file.flush()
+        return float(released.run(RELEASED_GUESSES, file.name, released=released.SECOND))
+
+
+def any_verdict(table):
+    return table["verdict"].isin(MATTERS).groupby(table["seed"]).any().mean()
+
+
+def clubs(card, runs=300):
+    tables, ratios = [], []
+    for games in 20, 60, 200:
+        for name, spread in SPREADS.items():
+            table = pd.concat(club_values(games, spread, seed) for seed in range(runs))
+            error = np.sqrt(((table["shrunk"] - table["truth"]) ** 2).mean())
+            then = released_error(games, spread, runs)
+            held = table["truth"].between(table["shrunk_low"], table["shrunk_high"]).mean()
+            measured = f"error {100 * error:.2f} against {100 * then:.2f}; coverage {held:.1%}"
+            met = error <= 1.05 * then and held >= 0.9
+            card.check(f"{games} games, differing by {name}", measured, "5% more; 90%", met)
+            tables.append(table)
+            ratios.append(error / then)
+        for outcome in "win", "margin":
+            table = pd.concat(club_values(games, 0, seed, outcome=outcome) for seed in range(1000))
+            rate = any_verdict(table)
+            card.check(
+                f"{games} games, by {outcome}", f"false verdicts {rate:.1%}", "7%", rate <= 0.07
+            )
+    card.check(
+        "best guesses over all", f"{np.mean(ratios):.2f} of the error", "1", np.mean(ratios) < 1
+    )
+    table = pd.concat(tables)
+    bins = table.groupby(pd.cut(table["chance_best"], [0, 0.1, 0.25, 0.5, 0.75, 1]), observed=True)
+    said, was = bins["chance_best"].mean(), bins["is_best"].mean()
+    measured = ", ".join(f"{a:.0%} was {b:.0%}" for a, b in zip(said, was, strict=True))
+    card.check("chance of being best", measured, "5 points", (said - was).abs().max() <= 0.05)
+
+
+def personal_log(seed, games=800, ratings_after=False):
+    """An owner who gains 300 Elo, and makes a worthless move later on, and against the weaker."""
+    rng = np.random.default_rng(seed)
+    skill, rating, rows = 1200 + np.linspace(0, 300, games), 1200.0, []
+    for game in range(games):
+        theirs = rating + rng.normal(0, 100)
+        made = rng.random() < special.expit(-3.05 + 1.8 * game / games + (rating - theirs) / 150)
+        won = rng.random() < 1 / (1 + 10 ** ((theirs + rng.normal(0, 50) - skill[game]) / 400))
+        step = 16 * (won - 1 / (1 + 10 ** ((theirs - rating) / 400)))
+        shown = step * ratings_after
+        rows.append((game, "owner", int(won), rating + shown, int(made)))
+        rows.append((game, f"stranger {game}", int(not won), theirs - shown, 0))
+        rating += step
+    return pd.DataFrame(rows, columns=["game", "player", "won", "elo", "gambit"])
+
+
+def log_trials(runs, **options):
+    logs = (personal_log(seed, **options) for seed in range(runs))
+    games = (sb.read_games(log, moves="gambit", order="game") for log in logs)
+    return pd.concat(sb.move_values(log, quiet=True) for log in games)
+
+
+def personal_logs(card):
+    for when, ratings_after in {"before": False, "after": True}.items():
+        table = log_trials(1000, ratings_after=ratings_after)
+        bias, margin = table["value"].mean(), (table["high"] - table["low"]).mean() / 2
+        held = (table["low"] * table["high"] <= 0).mean()
+        measured = (
+            f"made in {table['games'].mean():.0f}; naive {100 * table['naive'].mean():+.1f}; "
+            f"bias {100 * bias:+.2f}; margin {100 * margin:.1f}; coverage {held:.1%}"
+        )
+        met = abs(bias) < 0.01 and margin < 0.12 and 0.92 <= held <= 0.97
+        card.check(f"a log with ratings from {when} the game", measured, "1; 12; 92% to 97%", met)
+
+
+def winners_only(games, runs):
+    """How often a range holds a player's chance against an average one, in games of four."""
+    held = []
+    for seed in range(runs):
+        rng = np.random.default_rng(seed)
+        skill, player = rng.normal(0, 0.8, 8), rng.random((games, 8)).argsort(axis=1)[:, :4]
+        strength = skill[player] + rng.gumbel(size=player.shape)
+        won = strength == strength.max(axis=1, keepdims=True)
+        rows = pd.DataFrame({"player": player.ravel(), "won": won.ravel()})
+        table = sb.player_skills(sb.read_games(rows.assign(game=rows.index // 4)))
+        truth = pd.Series(special.expit(skill - skill.mean())[table["player"].astype(int)])
+        held += list(truth.between(table["chance_low"], table["chance_high"]))
+    return np.mean(held)
+
+
+def log_losses(games):
+    """Of three ratings from the first nine tenths of some duels, on the rest. Newcomers are average."""
+    is_early = np.arange(len(games)) < 0.9 * len(games)
+    table, rest = (
+        sb.player_skills(games.subset(is_early)).set_index("player"),
+        games.subset(~is_early),
+    )
+    first, second, won = rest.pairs
+    average = {"chance": 0.5, "skill": 0, "trueskill": 25, "trueskill_sd": 25 / 3}
+    a, b = (
+        table.reindex(rest.rows["player"].iloc[side]).fillna(average).reset_index()
+        for side in (first, second)
+    )
+    doubt = np.sqrt(2 * (25 / 6) ** 2 + a["trueskill_sd"] ** 2 + b["trueskill_sd"] ** 2)
+    chances = {
+        "chance": special.expit(special.logit(a["chance"]) - special.logit(b["chance"])),
+        "skill": (0.5 + a["skill"] - b["skill"]).clip(0.01, 0.99),
+        "TrueSkill": stats.norm.cdf((a["trueskill"] - b["trueskill"]) / doubt),
+    }
+    return {k: -np.mean(won * np.log(p) + (1 - won) * np.log(1 - p)) for k, p in chances.items()}
+
+
+def players(card):
+    for games in 60, 200:
+        held = winners_only(games, 300)
+        card.check(
+            f"only the winner, {games} games of four", f"coverage {held:.1%}", "92%", held >= 0.92
+        )
+    if not has_download("yomi"):
+        return card.note("Yomi", "skipped: run `make data` first")
+    loss = log_losses(real.yomi())
+    measured = "; ".join(f"{name} {number:.4f}" for name, number in loss.items())
+    card.check(
+        "Yomi's last tenth, log loss", measured, "the lowest", min(loss, key=loss.get) == "chance"
+    )
