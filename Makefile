@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup figures paper notebooks test oldest lint lab data report bench book pins
+.PHONY: help setup figures paper notebooks test quick oldest lint lab data report bench book pins
 
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 
@@ -51,11 +51,14 @@ test: lint ## lint, then strict nbval, then pytest
 	$(SIDE_BY_SIDE) SKILLBIAS_FIGURES="$(DRAWN)" $(PY) -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
 	$(SIDE_BY_SIDE) SKILLBIAS_DRAWN="$(DRAWN)" $(PY) -m pytest -q -n 3 --dist worksteal
 
+quick: $(READY) ## pytest without its slow tier, in under a minute
+	$(SIDE_BY_SIDE) $(PY) -m pytest -q -n 2 --dist worksteal -m "not slow"
+
 oldest: ## the package's tests, on the oldest libraries that pyproject.toml allows
 	$(PYTHON) -m venv build/oldest
 	sed -n 's/^    "\(.*\)>=\(.*\)",$$/\1==\2.*/p' pyproject.toml > build/oldest/floors.txt
 	build/oldest/bin/python -m pip install --quiet --disable-pip-version-check -r build/oldest/floors.txt -e . openpyxl pytest pytest-xdist trueskill
-	$(SIDE_BY_SIDE) build/oldest/bin/python -m pytest -q -n 2 tests/test_read_*.py $(patsubst %,tests/test_%.py,cautions cli paper questions report teams values within writing)
+	$(SIDE_BY_SIDE) build/oldest/bin/python -m pytest -q -n 2 tests/test_read_*.py $(patsubst %,tests/test_%.py,cautions cli every_question paper questions report teams values within writing)
 
 lab: $(READY) ## open the notebooks in JupyterLab
 	$(PY) -m jupyterlab notebooks

@@ -50,7 +50,7 @@ def dealt_at_random(games, seed):
     """The row for all choices by practice, with real results and characters drawn at random."""
     character = np.random.default_rng(seed).integers(len(games.moves), size=len(games.game))
     dealt = replace(games, made=indicator(character).tocsc().astype(np.int8))
-    return sb.values_by(dealt, "practice").query("move == @ALL")
+    return sb.values_by(dealt, "practice").head(1)
 
 
 def learners(seed, cost=0.25, drops_after_loss=False):
@@ -77,7 +77,7 @@ def learners(seed, cost=0.25, drops_after_loss=False):
 
 def learning_curve(seed, **options):
     games, truth = learners(seed, **options)
-    return sb.values_by(games, "practice").query("move == @ALL").assign(truth=truth)
+    return sb.values_by(games, "practice").head(1).assign(truth=truth)
 
 
 def by_practice(card):

@@ -18,7 +18,7 @@ SPREADS = {"nothing": 0, "a little": 0.2, "a lot": 0.5}  # of the factions, in l
 
 
 def club(games, spread, seed):
-    """Eight players and six factions, in games of four. Gives the rows, and each faction's truth."""
+    """Eight players and six factions, in games of four: the rows, and each faction's truth."""
     rng = np.random.default_rng(seed)
     skill, worth, taste = rng.normal(0, 0.7, 8), rng.normal(0, spread, 6), rng.normal(0, 0.5, 6)
     player = rng.random((games, 8)).argsort(axis=1)[:, :4]
@@ -152,7 +152,7 @@ def winners_only(games, runs):
 
 
 def log_losses(games):
-    """Of three ratings from the first nine tenths of some duels, on the rest. Newcomers are average."""
+    """Of ratings from the first nine tenths of some duels, on the rest. Newcomers are average."""
     is_early = np.arange(len(games)) < 0.9 * len(games)
     table, rest = (
         sb.player_skills(games.subset(is_early)).set_index("player"),

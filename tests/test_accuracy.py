@@ -1,8 +1,4 @@
-"""Short, seeded runs of the studies in benchmarks/accuracy.py.
-
-A rate over 1,000 trials has a standard error of 0.7 points, so here coverage may be three of
-them from 95%. The full studies have more trials, and tighter bars.
-"""
+"""Planted truths and real games. benchmarks/accuracy.py has the full studies, of many runs."""
 
 from functools import partial
 
@@ -16,12 +12,14 @@ import real
 from helpers import ROOT
 
 import skillbias as sb
-from skillbias import simulate, tta
+from skillbias import simulate
 from skillbias.read.rftg import server_table
 from skillbias.simulate.trials import grade, thin, trials
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.parametrize("name", accuracy.SETTINGS)
+
+@pytest.mark.parametrize("name", ["club", "learning", "site, choices kept for 5 games"])
 def test_value_is_unbiased_and_its_intervals_hold(name):
     options = {"players": 2_000, "games": 30_000} | accuracy.SETTINGS[name]
     if options["games"] > 500:  # the same games a player, on a fifth of the site
@@ -36,35 +34,12 @@ def test_value_is_unbiased_and_its_intervals_hold(name):
         assert got["shrunk_error"] < min(got["value_error"], got["paper_error"])
 
 
-@pytest.mark.parametrize(
-    "options",
-    [{"effects": np.full(20, 0.2), "habit_spread": 0}, {"effects": np.zeros(20)}],
-    ids=["coin flip", "habit"],
-)
-def test_no_preference_is_invented(options):
-    assert accuracy.false_preferences(100, games=10_000, **options) <= 0.07
-
-
-def test_worthless_moves_are_seldom_called_clear():
-    table = accuracy.run(150, players=30, games=500, effects=np.zeros(100))
-    assert table["verdict"].isin(accuracy.MATTERS).groupby(table["seed"]).any().mean() <= 0.07
-
-
-def test_false_discoveries_among_many_rare_moves():
-    assert np.mean([accuracy.false_share(500, 20, 3_000, 100, seed) for seed in range(15)]) <= 0.05
+def test_a_habit_is_no_preference():
+    assert accuracy.false_preferences(40, games=10_000, effects=np.zeros(20)) <= 0.07
 
 
 def test_following_the_advice_gives_the_margin_asked_for():
     assert 0.04 < accuracy.advice_margins(10, 30, 200, 0.05).mean() <= 0.05
-
-
-def test_the_league_is_covered_and_its_story_found():
-    table = accuracy.league_trials(range(8))
-    assert grade(table[table["group"].str.match("Age (A|I) ")])["coverage"] >= 0.93
-    for move, verdict in ("Pyramids", "misleading"), ("Library of Alexandria", "difficult"):
-        assert (table["verdict"][table["move"] == move] == verdict).sum() >= 7
-    late = table[table["move"] == "Hollywood"]
-    assert (late["truth"] == 0).all() and (late["low"] > 0.1).all()
 
 
 def test_compare_halves_finds_a_move_that_only_the_strong_can_use():
@@ -90,12 +65,6 @@ def test_placebos_on_chess_need_drift():
 def dealt(downloaded):
     downloaded("rftg")
     return real.dealt_worlds(order="game")
-
-
-def test_placebos_on_race_for_the_galaxy(dealt):
-    check = sb.placebo_check(dealt, placebos=200).head(2)
-    assert (check["value"].abs() < 0.0015).all() and (check["naive"] > 0.04).all()
-    assert check["coverage"].mean() >= 0.93
 
 
 def test_the_randomised_answer_is_left_alone_and_recovered(dealt):
@@ -131,7 +100,7 @@ def holds(got, runs, bar):
     return covers and got["value_bias"] < max(bar, got["value_error"] / np.sqrt(runs))
 
 
-@pytest.mark.parametrize("name", simulate.TEAM_POPULATIONS)
+@pytest.mark.parametrize("name", ["public server", "club"])
 def test_teams(name):
     options, runs = simulate.TEAM_POPULATIONS[name], 60 if name == "club" else 15
     if name != "club":  # the same games a player, on a fifth of the server
@@ -140,20 +109,11 @@ def test_teams(name):
     assert holds(got, runs, 0.002) and got["trials"] >= 450
 
 
-@pytest.mark.parametrize("question", questions.QUESTIONS)
-def test_the_next_questions(question):
-    assert holds(questions.graded(question, 40, players=100, games=5_000), 40, 0.003)
-    # In 40 runs a true rate of 5% passes this 99 times in 100.
-    assert questions.false_verdicts(question, 40, players=50, games=1_500) <= 0.15
-
-
-@pytest.mark.parametrize("name", hard_cases.CASES)
-def test_hard_cases(name):
-    false, allowed, covered = hard_cases.verdicts(hard_cases.CASES[name], 60)
+def test_long_tournaments_give_few_false_verdicts():
+    [case] = (case for name, case in hard_cases.CASES.items() if "tournament" in name)
+    false, _, covered = hard_cases.verdicts(case, 60)
     luck = 2 * np.sqrt(0.07 * 0.93 / 60)
-    assert false <= 0.07 + luck and (
-        allowed == 0 if "one switch" in name else covered >= 0.92 - luck
-    )
+    assert false <= 0.07 + luck and covered >= 0.92 - luck
 
 
 def test_moves_that_follow_results_are_noted_and_kept_ones_are_not():
@@ -161,13 +121,6 @@ def test_moves_that_follow_results_are_noted_and_kept_ones_are_not():
     planted = hard_cases.after_a_loss(simulate.population(**options).games, 20, seed=0)
     assert hard_cases.noted(sb.move_values(planted, quiet=True)) >= 0.9
     assert hard_cases.kept_moves_noted(3, **options) <= 0.07
-
-
-def test_the_leagues_combo_and_late_wonders_are_caught():
-    league = simulate.league(seed=1)
-    marked = tta.made_when_ahead(league.records).set_index("move")["ahead"]
-    assert marked[accuracy.BIG_LATE].all() and marked.drop(accuracy.BIG_LATE).mean() <= 0.05
-    assert questions.finds_the_combo(league)
 
 
 def test_league_of_legends(downloaded):

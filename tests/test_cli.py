@@ -34,7 +34,7 @@ def test_the_chess_table_a_player_reads(capsys):
     code, out, err = run(capsys, *CHESS)
     sicilian = next(line for line in out.splitlines() if line.startswith("1.e4 c5")).split()
     assert code == 0 and "139,231 games, 14,361 players" in err
-    assert sicilian[3] == "+3.48" and abs(float(sicilian[4])) < 0.1 and sicilian[-1] == "overrated"
+    assert sicilian[5] == "+3.5" and abs(float(sicilian[6])) < 0.1 and sicilian[-1] == "overrated"
 
 
 def test_the_chess_figures_with_fixed_skill(capsys):

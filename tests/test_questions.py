@@ -121,6 +121,13 @@ def test_what_was_planted_is_found():
     assert sb.values_by(games, "patch", only="card 2")["differs"].all()
 
 
+def test_a_strong_choice_that_beats_a_weak_one_is_no_counter():
+    chart = sb.matchup_values(
+        simulate.duels(games=5_000, strength=0.8, counter=0).games, "character"
+    )
+    assert (chart["low"] > 0.1).any() and (chart["verdict"] == "unclear").all()
+
+
 def test_a_constant_companion_is_named():
     frame = league()
     frame["twin"] = frame["rush"].mask(frame.index % 30 == 0, 0)
@@ -152,7 +159,7 @@ def test_past_the_limits_the_question_is_narrowed(dense, monkeypatch):
         (lambda games: sb.matchup_values(games), "one move column"),
         (lambda games: sb.matchup_values(games, "rush"), "needs two choices"),
         (lambda games: sb.combo_values(games, only=LEADERS), "No side ever holds two"),
-        (lambda games: sb.values_by(games, "seat"), "must hold whole games"),
+        (lambda games: sb.matchup_values(games, "leader", by="seat"), "differs between opponents"),
         (lambda games: sb.values_by(games, "date"), "split this one at a value"),
         (lambda games: sb.values_by(games, "seat>=0"), "alike in"),
         (lambda games: sb.plot_values(games), "call move_values"),

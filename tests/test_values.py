@@ -13,7 +13,8 @@ from skillbias.fit import preference
 def test_the_columns():
     assert " ".join(values(league())) == (
         "group move games naive paper p_cond p_skill epsilon value se low high "
-        "preference preference_se shrunk verdict note switchers"
+        "preference preference_se shrunk verdict note switchers "
+        "shrunk_low shrunk_high chance_best win_rate share"
     )
 
 

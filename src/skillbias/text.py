@@ -124,7 +124,7 @@ def readable(table: pd.DataFrame, digits: int = 1, *, best_guess: bool = False) 
     return shown.loc[:, shown.ne("").any()]
 
 
-def _readable_record(table: pd.DataFrame) -> pd.DataFrame:
+def readable_record(table: pd.DataFrame) -> pd.DataFrame:
     """`player_moves`, as text."""
     shown = pd.DataFrame({"move": table["move"].map(printable)})
     shown["games"], shown["won"] = table["games"].map("{:,}".format), table["win_rate"].map(percent)
@@ -163,7 +163,7 @@ def clearest(table: pd.DataFrame, most: int) -> pd.DataFrame:
 def screen(table: pd.DataFrame, view: View) -> str:
     """The rows with numbers; then the others; then a key."""
     if view.player:
-        shown = _readable_record(table[: view.top or None])
+        shown = readable_record(table[: view.top or None])
         parts = [f"{view.player}, move by move:", _aligned(shown), _key(RECORD_KEY, shown)]
         return "\n\n".join(parts if len(table) else ["No moves: name some with --moves."]) + "\n"
     is_ranking = "rank" in table

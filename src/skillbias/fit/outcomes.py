@@ -73,7 +73,7 @@ def _require_more_than_places(games: Games, points: np.ndarray) -> None:
     """Ranks, yes or no, and 3-1-0 are all the same thing: a number fixed by one's place."""
     usual = pd.Series(points).groupby([games.size, games.surplus]).transform("median")
     if np.mean(points == usual) >= NEARLY_ALWAYS:
-        found = some((f"{number:g}" for number in np.unique(points)), 4)
+        found = some((f"{number:g}" for number in np.unique(np.abs(points))), 4)
         raise InputError(
             f"A margin needs the game's own scores, and these ({found}) only tell the places or "
             f"the winners. {INSTEAD}"

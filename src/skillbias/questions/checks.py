@@ -133,7 +133,8 @@ def compare_halves(
         table[[name, f"{name}_low", f"{name}_high"]] = part[["value", "low", "high"]]
     table["difference"] = table["stronger"] - table["weaker"]
     table[["difference_se", "p", "differs"]] = parts["weaker"][["change_se", "p", "differs"]]
-    table["note"] = parts["stronger"]["note"].mask(table["weaker"].isna(), parts["weaker"]["note"])
+    table["note"] = halves["note"].groupby(level=0).agg(lambda notes: "; ".join(notes.unique()))
+    table["note"] = table["note"].str.strip("; ")
     return study.labelled(table)
 
 

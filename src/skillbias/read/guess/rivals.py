@@ -40,7 +40,8 @@ def settle(rows: Sheet, layout: Layout, found: list[Result]) -> tuple[Layout, li
             advice = "If the lowest number wins, pass it as --rank (with make, RANK=)."
             problem = f"the column {taken[1]!r} looks upside down as a score."
             notes.append(SeriousNote(f"{CHECK}{problem} {advice}"))
-    points = next(iter(scores), None)
+    # Where the lowest wins, as in golf, what was given as a rank may be the game's own points.
+    points = next(iter(scores), taken[1] if taken[0] == "rank" else None)
     return replace(layout, kind=taken[0], result=taken[1] or None, points=points), notes
 
 
