@@ -10,8 +10,8 @@ from scipy import stats
 
 import skillbias as sb
 from skillbias import simulate
+from skillbias.fit import changes
 from skillbias.fit.intervals import Z95
-from skillbias.questions import groups
 
 pytestmark = pytest.mark.filterwarnings("ignore::skillbias.errors.SkillBiasWarning")
 
@@ -63,17 +63,31 @@ def test_practice_is_least_squares(frame):
     np.testing.assert_allclose(joint["change"].dropna(), -each, atol=1e-8)
 
 
-def test_a_choices_change_is_beyond_the_mean_change_of_the_others(frame):
+def test_a_change_against_one_choice_is_least_squares(frame):
     frame = frame[frame["map"] != "Sea"].reset_index(drop=True)
     leaders = pd.get_dummies(frame["leader"])
     on_lake = leaders[["Homer", "Moses"]].mul(frame["map"] == "Lake", axis=0)
-    homer, moses = dense(frame, on_lake, leaders)  # each one's change, less Caesar's
+    table = sb.values_by(read(frame, "leader"), "map", against="Caesar")
+    np.testing.assert_allclose(table["change"][1::2], dense(frame, on_lake, leaders), atol=1e-8)
+
+
+def test_a_choices_change_is_beyond_the_others_and_of_two_is_against_the_other(frame):
     games = read(frame, "leader")
-    expected = [-(homer + moses) / 2, homer - moses / 2, moses - homer / 2]
-    np.testing.assert_allclose(sb.values_by(games, "map")["change"][1::2], expected, atol=1e-8)
-    assert sb.values_by(games, "map", only="Moses")["change"][1] == pytest.approx(expected[2])
-    against = sb.values_by(games, "map", against="Caesar")
-    np.testing.assert_allclose(against["change"][1::2], [homer, moses], atol=1e-8)
+    whole, one = sb.values_by(games, "map"), sb.values_by(games, "map", only="Moses")
+    np.testing.assert_allclose(one["change"], whole["change"][6:])
+    two = read(frame.replace("Homer", "Moses"), "leader")
+    pooled, against = (sb.values_by(two, "map", only="Moses", against=a) for a in (None, "Caesar"))
+    np.testing.assert_allclose(pooled["change"], against["change"], atol=1e-8)
+    np.testing.assert_allclose(pooled["change_high"], against["change_high"], rtol=0.02)
+
+
+def test_the_others_mean_change_by_hand():
+    value = np.array([[0.0, 0.12], [0.0, -0.04], [0.0, -0.08], [np.nan, 0.2]])
+    share = np.array([[1 / 3, 1 / 4]] * 3 + [[0, 1 / 4]])
+    errors = np.multiply.outer([1, 1, 3, 0], 0.0001 * np.eye(2))
+    change, se, _ = changes.since_the_first(value, errors, share, np.arange(4) == 0)
+    assert change[1] == pytest.approx(3 / 4 * (0.12 + 0.75 * 0.04 + 0.25 * 0.08))
+    assert se[1] ** 2 == pytest.approx(0.0001 * (2 / 3 + 3 / 4) * (1 + 0.75**2 + 3 * 0.25**2))
 
 
 def test_p_is_walds_on_one_degree_of_freedom_fewer_than_there_are_levels():
@@ -150,14 +164,10 @@ def test_what_cannot_be_split_says_why(change, by, message):
         sb.values_by(read(change(league())), by)
 
 
-def test_blank_levels_and_too_large_a_pool_are_noted(frame, monkeypatch):
+def test_blank_levels_are_counted(frame):
     games = read(frame.assign(map=frame["map"].mask(frame["game"] <= 7)), "leader")
-    monkeypatch.setattr(groups, "MOST_JOINT", 8)
-    with pytest.warns(sb.SkillBiasWarning) as caught:
-        table = sb.values_by(games, "map")
-    said = " ".join(str(warning.message) for warning in caught)
-    assert "In 7 games, 'map' is blank" in said and "too many moves for one fit" in said
-    assert table["change"][1] == pytest.approx(table["value"][1] - table["value"][0])
+    with pytest.warns(sb.SkillBiasWarning, match="In 7 games, 'map' is blank"):
+        sb.values_by(games, "map")
 
 
 def test_mid_lane_against_mid_lane():

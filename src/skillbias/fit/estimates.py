@@ -87,7 +87,6 @@ class Joint:
     null: np.ndarray | float = 0  # what `p` tests each row against
     covers: str = ""  # a move column that is here in full, and so must not be a control too
     correlated: bool = False  # whether to give the `correlation` of each row's error with all
-    with_naive: bool = True
 
     @property
     def sources(self) -> np.ndarray:
@@ -111,8 +110,7 @@ class Joint:
         within = JointFit(fits.within, columns)
         table = within.estimates(weights[:, wanted], np.nan_to_num(null))
         table["p"] = table["p"].mask(np.isnan(null))
-        if self.with_naive:
-            table["naive"] = JointFit(fits.naive, columns).values(weights[:, wanted])
+        table["naive"] = JointFit(fits.naive, columns).values(weights[:, wanted])
         if self.correlated:
             table["correlation"] = list(within.correlation(weights)[wanted])
         return table

@@ -125,7 +125,7 @@ def compare_halves(
     is_weaker = ~skills.stronger_games(games)[games.game]
     levels = request.Levels("half", pd.Index(["stronger", "weaker"]), is_weaker.astype(int))
     moves = games.moves.index.to_numpy()
-    halves = with_changes(fit_levels(study, levels, moves), {})
+    halves = with_changes(fit_levels(study, levels, moves), moves)
     parts = {"all": values.fit_moves(study, moves, with_naive=False)}
     parts |= {name: halves[halves["level"] == name] for name in levels.names}
     table = games.moves.copy()

@@ -1,17 +1,18 @@
 """For whom is a move good, and since when? Its value at each level, and how that changes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+from scipy import sparse
 
 from skillbias import verdicts
 from skillbias.errors import warn
+from skillbias.fit import changes
 from skillbias.fit.columns import NO_MOVE, Columns
 from skillbias.fit.estimates import Alone, Joint
 from skillbias.fit.intervals import Z95
-from skillbias.fit.joint import MOST_JOINT
 from skillbias.games import Games
 from skillbias.questions import choices, request
 from skillbias.questions.request import Levels, Names
@@ -21,9 +22,8 @@ from skillbias.support.words import as_list, count
 
 NEW_FOR = 5  # a choice is new in its chooser's first games with it
 ALL = "all choices"
-CHANGES = ["change", "change_low", "change_high"]
 COLUMNS = ["group", "move", "level", "games", "naive", "value", "se", "low", "high"]
-COLUMNS += ["differs", "p", "note", "win_rate", "share", *CHANGES]
+COLUMNS += ["differs", "p", "note", "win_rate", "share", "change", "change_low", "change_high"]
 
 
 def values_by(
@@ -82,20 +82,13 @@ def by_level(
     is_relative = reference is None and levels.of_row is not None
     groups = games.moves["group"][moves].unique()
     pools = [g for g in groups if is_relative and choices.replace_one_another(study, g)]
-    sizes = games.moves["group"].value_counts() * len(levels.names)
-    doubts = [
-        f"{name!r} has too many moves for one fit, so its changes include the changing pool's."
-        for name in pools
-        if sizes[name] > MOST_JOINT
-    ]
-    pools = [name for name in pools if sizes[name] <= MOST_JOINT]
     with_pools = np.union1d(moves, games.moves.index[games.moves["group"].isin(pools)])
-    values = fit_levels(study, levels, with_pools, reference)
-    table = with_changes(values.loc[moves], _against_the_pools(study, levels, values, pools))
+    table = with_changes(fit_levels(study, levels, with_pools, reference), moves, pools)
 
+    doubts = []
     if levels.of_row is None and reference is None and not as_list(only):
-        overall = [_newness(study, name) for name in groups if sizes[name] > len(levels.names)]
-        table = pd.concat([*overall, table])
+        sizes = games.moves["group"].value_counts()
+        table = pd.concat([*(_newness(study, name) for name in groups if sizes[name] > 1), table])
     elif levels.of_row is not None and (is_blank := levels.of_row == len(levels.names)).any():
         blank = count(len(np.unique(games.game[is_blank])), "game")
         doubts.append(f"In {blank}, {by!r} is blank: those rows only rate the players.")
@@ -212,57 +205,27 @@ def _newness(study: Study, name: str) -> pd.DataFrame:
     return move.join([row, usage]).assign(level="new", differs=row["clear"])
 
 
-def _against_the_pools(
-    study: Study, levels: Levels, values: pd.DataFrame, pools: list[str]
-) -> dict[int, pd.DataFrame]:
-    """For each choice, a row for each later level: its change, less the others' mean change."""
-    parts = []
-    found: dict[int, pd.DataFrame] = {}
-    for name in pools:
-        moves = values.index[values["group"] == name].unique().to_numpy()
-        columns, number = split(study, levels, moves)
-        is_known = values["value"][moves].notna().to_numpy().reshape(len(moves), -1)
-        found |= dict.fromkeys(moves, values.iloc[:0])
-        subjects, weights = [], []
-        for move, step in zip(*is_known.nonzero(), strict=True):
-            first = is_known[move].argmax()
-            in_both = is_known[:, first] & is_known[:, step]
-            if step > first and in_both.sum() > 1:
-                change = np.zeros(number.shape)
-                change[:, [step]] = choices.against(in_both, np.array([move]))
-                change[:, first] = -change[:, step]
-                subjects.append(number[move, step])
-                weights.append(change.ravel())
-        if subjects:
-            used = np.flatnonzero(np.diff(columns.numbers.indptr))
-            fitted = columns, np.array(subjects), np.transpose(weights)[used], used
-            parts.append(Joint(*fitted, covers=name, correlated=True, with_naive=False))
-    if not parts:
-        return found
-    table = study.estimate(*parts)
-    table["step"] = np.concatenate([part.subjects for part in parts]) % (len(levels.names) + 1)
-    table = table.set_axis(np.concatenate([part.sources[:, 0] for part in parts]))
-    return found | dict(list(table.dropna(subset="value").groupby(level=0)))
+def with_changes(
+    values: pd.DataFrame, moves: np.ndarray, pools: Sequence[str] = ()
+) -> pd.DataFrame:
+    """The rows of some moves, with each `change`, its interval, and the test that all are 0."""
+    levels = values["step"].max() + 1
+    value, share = (values[name].to_numpy().reshape(-1, levels) for name in ("value", "share"))
+    errors, rows = (
+        np.zeros((*value.shape, levels)),
+        values.filter(["margin", "correlation", "place"]),
+    )
+    for n, known in enumerate(map(np.flatnonzero, np.isfinite(value))):
+        if known.size:
+            errors[n][np.ix_(known, known)] = covariance(rows.iloc[n * levels + known])
 
-
-def with_changes(values: pd.DataFrame, in_pools: dict[int, pd.DataFrame]) -> pd.DataFrame:
-    """Add `CHANGES`, their `change_se`, and the Wald test that all of a move's are 0."""
-    change, se, p = np.full((3, len(values)), np.nan)
-    numbers = values.filter(["value", "margin", "correlation", "place", "step"])
-    has_value, is_withheld = values["value"].notna().to_numpy(), values["withheld"].to_numpy()
-    for move, places in values.groupby(level=0).indices.items():
-        known = places[has_value[places]]
-        if move in in_pools:
-            rows, steps = in_pools[move], np.eye(len(in_pools[move]))
-        else:
-            rows, steps = numbers.iloc[known], np.eye(len(known))[1:] - np.eye(len(known))[:1]
-        if not len(steps):
-            continue
-        gaps, errors = steps @ rows["value"].to_numpy(), steps @ covariance(rows) @ steps.T
-        later = places[rows["step"].iloc[-len(steps) :]]
-        change[later], se[later] = gaps, np.sqrt(errors.diagonal().clip(0))
-        if not is_withheld[known].any():
-            p[places] = special.chdtrc(len(gaps), gaps @ np.linalg.pinv(errors) @ gaps)
-    table = values.assign(change=change, change_se=se, p=p)
+    group, found = values["group"].to_numpy()[::levels], []
+    for own in np.flatnonzero(np.isin(values.index[::levels], moves)):
+        pool = np.flatnonzero(group == group[own]) if group[own] in pools else np.array([own])
+        found.append(changes.since_the_first(value[pool], errors[pool], share[pool], pool == own))
+    change, se, p = map(np.ravel, zip(*found, strict=True))
+    table = values.loc[moves].assign(change=change, change_se=se, p=p.repeat(levels))
+    is_withheld = (table["withheld"] & table["value"].notna()).groupby(level=0).transform("any")
+    table["p"] = table["p"].mask(is_withheld)
     table["differs"] = verdicts.clear(table["p"].groupby(level=0).first())
     return table.assign(change_low=change - Z95 * se, change_high=change + Z95 * se)
