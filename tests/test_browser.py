@@ -66,11 +66,12 @@ def long_names(report, tmp_path):
 
 @pytest.fixture(scope="module")
 def crowd(tmp_path_factory):
-    """A report on over 1,000 ranked players, and their ranking."""
+    """A report on over 1,000 players, and their ranking."""
     frame = simulate.duels(1_100, 14_000, characters=30, strength=0.6).games.to_frame()
     frame["player"] = pd.factorize(frame["player"])[0]
     games = read(frame.assign(player=frame["player"].map("Zoë{:04}".format)), "character")
-    path = sb.write_report(games, tmp_path_factory.mktemp("crowd") / "r.html")
+    with pytest.warns(sb.SkillBiasWarning, match="With no dates"):
+        path = sb.write_report(games, tmp_path_factory.mktemp("crowd") / "r.html")
     return path, ranked(sb.player_skills(games), 10), sb.move_values(games, quiet=True)
 
 
@@ -120,7 +121,7 @@ def on_paper(page):
 
 def test_search_finds_any_row_or_says_that_there_is_none(page, crowd):
     players, table = crowd[1], Table(page, "players")
-    assert players["rank"].count() > 1_000
+    assert len(players) > 1_000
     for name in players["player"].iloc[[0, 700, -1]]:
         assert "is in 1 row" in table.search(name.replace("ë", "E"))
         assert table.column("player") == [name]

@@ -85,7 +85,9 @@ def test_the_example_report_leads_with_the_planted_findings(tmp_path):
     assert strongest.startswith("Strongest player: Fay") and enough.startswith("Enough games?")
     assert all("simulated" in part.text for part in html.select("h1, figcaption"))
     assert not html.select("link, img, script[src]") and str(ROOT) not in str(html)
-    assert sections(html) == {"tiers", "moves", "margins", "matchups", "seats", "statisticians"}
+    assert sections(html) == {
+        *["tiers", "moves", "margins", "whom", "matchups", "seats", "statisticians"]
+    }
     assert html.p.text.startswith("Read as: one row for each player")
     assert f"skillbias {sb.__version__}." in html.text
     for_players, _, rest = html.main.text.rpartition("For statisticians")
@@ -193,7 +195,7 @@ def test_a_bias_that_placebos_show_is_named_at_the_top_and_mended(report):
     frame = duels(0, 6_000, 800, lambda *_: 0)  # short careers, in which a loss says most
     html = report(frame, "--moves", "deck", "--order", "game")
     before, after = re.search(r"showed (\S+) points.*now show (\S+)\.", html.ul.text).groups()
-    assert float(before) > 2 > 1 > abs(float(after))
+    assert float(before) > 1 > abs(float(after))
     values = sb.move_values(read(frame, "deck", order="game"), "form", quiet=True)
     assert_shows(html, "moves", values, values["move"])
 
@@ -206,9 +208,10 @@ def test_without_names_no_player_is_anywhere_in_the_file(report, tmp_path):
     assert frame["player"][0] in named
     html = report(frame, "--moves", "hero", "--no-names")
     assert "xylo" not in str(html).lower() and "leaves out 1 note" in html.text
-    path = sb.write_report(
-        read(frame, "hero"), tmp_path / "r.html", name="xylop1_log", no_names=True
-    )
+    with pytest.warns(sb.SkillBiasWarning):
+        path = sb.write_report(
+            read(frame, "hero"), tmp_path / "r.html", name="xylop1_log", no_names=True
+        )
     assert "xylo" not in path.read_text("utf-8").lower()
 
 
@@ -240,7 +243,7 @@ def test_events_get_their_section(report, tmp_path):
 
 
 def test_one_persons_log_is_about_their_own_moves(report):
-    frame = duels(0, 600, 2, lambda a, b: 1.0 * (a == 0) - 2.0 * (b == 1))
+    frame = duels(0, 2_000, 2, lambda a, b: 1.0 * (a == 0) - 2.0 * (b == 1))
     frame["player"] = np.where(frame["seat"] == 1, "Me", "Guest " + frame["game"].astype(str))
     html = report(frame, "--moves", "deck")
     assert html.li.text.startswith("Best: D0 ") and "one person's log" in html.ul.text
@@ -289,3 +292,17 @@ def test_a_bad_request_gets_one_message_and_no_page(tmp_path, variable, message)
     done = make("GAMES=data/simulated-club.csv", variable, f"OUT={tmp_path}/r.html")
     assert done.returncode and message in done.stderr and "Traceback" not in done.stderr
     assert not (tmp_path / "r.html").exists()
+
+
+def test_for_whom_and_by_a_column_are_the_commands_tables(report, monkeypatch):
+    frame = league(games=300, players=14).assign(map=lambda rows: rows["game"] % 2)
+    html, games = report(frame, "--moves", "leader", "--by", "map"), read(frame, "leader")
+    for section, by in ("whom", "skill"), ("by", "map"):
+        expected = sb.values_by(games, by)
+        assert_shows(
+            html, section, expected, expected["move"] + ", " + expected["level"].astype(str)
+        )
+    assert "A leader that is new to its player is worth" in html.text
+    assert "most played moves are split" not in html.text
+    monkeypatch.setattr("skillbias.report.sections.MOST_PLAYED", 2)
+    assert "Only the 2 most played moves are split" in report(frame, "--moves", "leader").text

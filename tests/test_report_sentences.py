@@ -195,3 +195,15 @@ def test_the_plot_shows_each_move_in_its_tier():
     assert re.search(r"Not\sshown:\sthe\s1\s", ax.get_xlabel())
     with pytest.raises(sb.InputError, match="one move column"):
         sb.plot_tiers(table.assign(group=[*"xyz"]))
+
+
+def test_differences_name_the_moves_that_differ_and_the_worth_of_newness():
+    table = pd.DataFrame(
+        {"group": "deck", "move": ["all choices", "Fox", "Fox", "Owl", "Owl", "Rare"]}
+    ).assign(value=-0.02, low=-0.03, high=-0.01, p=[0.01, 0.001, 0.001, 0.5, 0.5, np.nan])
+    said = re.sub("<.*?>", "", sentences.differences(table.assign(differs=table["p"] < 0.05)))
+    assert said == (
+        "A deck that is new to its player is worth -2.0 points (-3.0 to -1.0) against a practised "
+        "one. Of 2 moves that can be compared, the value clearly differs for Fox."
+    )
+    assert sentences.differences(table[1:].assign(differs=False)).endswith("differs for none.")

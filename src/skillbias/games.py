@@ -166,7 +166,7 @@ def move_names(table: pd.DataFrame, always: bool = False) -> pd.Series:
     if "group" not in table:
         return names
     needs_group = (names.duplicated(keep=False) | always) & (names != table["group"])
-    return names.mask(needs_group, names + " (" + table["group"] + ")")
+    return names.mask(needs_group, names + " (" + table["group"].astype(str) + ")")
 
 
 def numbered_moves(moves: int, group: str = "move") -> pd.DataFrame:

@@ -7,22 +7,21 @@ from skillbias.support.arrays import ratio
 
 
 def since_the_first(
-    value: np.ndarray, errors: np.ndarray, share: np.ndarray, is_own: np.ndarray
+    value: np.ndarray, errors: np.ndarray, part: np.ndarray, is_own: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """One move's change at each level, its standard error, and Wald's p that all changes are 0.
 
-    `value` and `share` are moves x levels, and `errors` holds each move's covariance. Several moves
-    are choices that replace one another. The change is then less the mean change of the others
-    that have both values, each weighted by its precision.
+    `value` is moves x levels, and `errors` holds each move's covariance. Several moves are choices
+    that replace one another, each with its `part` of all those made. The change is then less the
+    mean change of the others that have both values, each weighted by its precision.
     """
     is_known, own = np.isfinite(value), is_own.argmax()
     levels, first = np.arange(value.shape[1]), is_known[own].argmax()
     steps = (levels[:, None] == levels) * 1.0 - (levels == first)  # each level less the first
-    if len(value) > 1:
-        # A value is against the other choices alone. Times their part of the pool, it is against
-        # the pool's mean, which is the same for all. Apart from that mean, errors are independent.
-        others = 1 - ratio(np.nan_to_num(share), np.nansum(share, axis=0), 0)
-        value, errors = value * others, errors * np.sqrt(others[:, :, None] * others[:, None, :])
+    # A value is against the other choices alone. Times their part of the pool, it is against the
+    # pool's mean, which is the same for all. Apart from that mean, the errors are independent.
+    others = 1 - part
+    value, errors = value * others, errors * np.sqrt(others[:, :, None] * others[:, None, :])
     gaps, errors = np.nan_to_num(value) @ steps.T, steps @ errors @ steps.T
 
     in_both = is_known & is_known[:, [first]] & (levels > first)

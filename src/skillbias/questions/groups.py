@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,13 +18,21 @@ from skillbias.games import Games
 from skillbias.questions import choices, request
 from skillbias.questions.request import Levels, Names
 from skillbias.questions.study import Study, covariance
-from skillbias.support.arrays import indicator, pair_labels, positions
+from skillbias.support.arrays import indicator, pair_labels, positions, ratio
 from skillbias.support.words import as_list, count
 
 NEW_FOR = 5  # a choice is new in its chooser's first games with it
 ALL = "all choices"
+BASELINE = 20  # a change is measured against this many choices of each level, the most played
 COLUMNS = ["group", "move", "level", "games", "naive", "value", "se", "low", "high"]
 COLUMNS += ["differs", "p", "note", "win_rate", "share", "change", "change_low", "change_high"]
+
+
+class Pool(NamedTuple):
+    """Choices that replace one another."""
+
+    part: pd.DataFrame  # moves x levels: each one's part of the choices made
+    baseline: np.ndarray  # those that a change is measured against
 
 
 def values_by(
@@ -62,15 +71,15 @@ def values_by(
     [3, 4]
     """
     study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games, outcome=outcome)
-    table, doubts = by_level(study, by, only=only, against=against)
+    table, doubts = by_level(study, by, only=only, against=against, overall=not as_list(only))
     warn(study.doubts + doubts)
     return table
 
 
 def by_level(
-    study: Study, by: str, *, only: Names = None, against: str | None = None
+    study: Study, by: str, *, only: Names = None, against: str | None = None, overall: bool = True
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The work behind `values_by`, and its notes."""
+    """The work behind `values_by`, and its notes. `overall` adds the row for `ALL` by practice."""
     games = study.games
     request.require_moves(games)
     levels = request.levels_of(games, by)
@@ -81,12 +90,16 @@ def by_level(
     # A choice's value falls whenever stronger ones join its pool, and that is no change in it.
     is_relative = reference is None and levels.of_row is not None
     groups = games.moves["group"][moves].unique()
-    pools = [g for g in groups if is_relative and choices.replace_one_another(study, g)]
-    with_pools = np.union1d(moves, games.moves.index[games.moves["group"].isin(pools)])
-    table = with_changes(fit_levels(study, levels, with_pools, reference), moves, pools)
+    pools = [
+        _pool(games, levels, name)
+        for name in groups
+        if is_relative and choices.replace_one_another(study, name)
+    ]
+    fitted = np.unique(np.concatenate([moves, *(pool.baseline for pool in pools)]))
+    table = with_changes(fit_levels(study, levels, fitted, reference), moves, pools)
 
     doubts = []
-    if levels.of_row is None and reference is None and not as_list(only):
+    if levels.of_row is None and reference is None and overall:
         sizes = games.moves["group"].value_counts()
         table = pd.concat([*(_newness(study, name) for name in groups if sizes[name] > 1), table])
     elif levels.of_row is not None and (is_blank := levels.of_row == len(levels.names)).any():
@@ -141,6 +154,14 @@ def _usage(study: Study, levels: Levels, moves: np.ndarray) -> pd.DataFrame:
     made = _made_at(games, levels, moves)
     table = choices.usage(games, made, np.resize(could, made.shape[1]))
     return table[table.index % width < width - 1]
+
+
+def _pool(games: Games, levels: Levels, name: str) -> Pool:
+    moves = np.flatnonzero(games.moves["group"] == name)
+    times = np.diff(_made_at(games, levels, moves).indptr).reshape(len(moves), -1)[:, :-1]
+    part = pd.DataFrame(ratio(times, times.sum(axis=0), 0), moves)
+    is_common = (part.rank(method="min", ascending=False) <= BASELINE) & (part > 0)
+    return Pool(part, moves[is_common.any(axis=1)])
 
 
 def _each_alone(study: Study, levels: Levels, moves: np.ndarray) -> list[Joint]:
@@ -206,11 +227,11 @@ def _newness(study: Study, name: str) -> pd.DataFrame:
 
 
 def with_changes(
-    values: pd.DataFrame, moves: np.ndarray, pools: Sequence[str] = ()
+    values: pd.DataFrame, moves: np.ndarray, pools: Sequence[Pool] = ()
 ) -> pd.DataFrame:
     """The rows of some moves, with each `change`, its interval, and the test that all are 0."""
     levels = values["step"].max() + 1
-    value, share = (values[name].to_numpy().reshape(-1, levels) for name in ("value", "share"))
+    value, fitted = values["value"].to_numpy().reshape(-1, levels), values.index[::levels]
     errors, rows = (
         np.zeros((*value.shape, levels)),
         values.filter(["margin", "correlation", "place"]),
@@ -219,10 +240,12 @@ def with_changes(
         if known.size:
             errors[n][np.ix_(known, known)] = covariance(rows.iloc[n * levels + known])
 
-    group, found = values["group"].to_numpy()[::levels], []
-    for own in np.flatnonzero(np.isin(values.index[::levels], moves)):
-        pool = np.flatnonzero(group == group[own]) if group[own] in pools else np.array([own])
-        found.append(changes.since_the_first(value[pool], errors[pool], share[pool], pool == own))
+    pool_of, found = {move: pool for pool in pools for move in pool.part.index}, []
+    for move in moves:
+        pool = pool_of.get(move) or Pool(pd.DataFrame(0, [move], range(levels)), moves[:0])
+        compared = np.union1d(pool.baseline, move)
+        at, part = fitted.get_indexer(compared), pool.part.loc[compared].to_numpy()
+        found.append(changes.since_the_first(value[at], errors[at], part, compared == move))
     change, se, p = map(np.ravel, zip(*found, strict=True))
     table = values.loc[moves].assign(change=change, change_se=se, p=p.repeat(levels))
     is_withheld = (table["withheld"] & table["value"].notna()).groupby(level=0).transform("any")

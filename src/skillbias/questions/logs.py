@@ -14,6 +14,7 @@ from skillbias.games import Games
 from skillbias.support.arrays import indicator, positions
 from skillbias.support.words import count, fold
 
+FEWEST_GAMES = 10  # in fewer, anyone may happen to be in them all
 FEWEST_MEETINGS = 4  # an opponent who is met this often keeps a skill
 RATINGS = ("elo", "rating", "mmr")
 OPPONENTS = "opponent's "
@@ -32,7 +33,7 @@ def find_log(games: Games) -> Log | None:
     played = np.bincount(games.player)
     is_owner = games.player == played.argmax()
     is_stranger = (played[games.player] < FEWEST_MEETINGS) & ~is_owner
-    if played.max() < 0.9 * len(games) or is_stranger[~is_owner].mean() <= 0.5:
+    if played.max() < max(0.9 * len(games), FEWEST_GAMES) or is_stranger[~is_owner].mean() <= 0.5:
         return None
     # Where a game has several strangers, there is a field for the first, the second and so on.
     player = games.player.copy()

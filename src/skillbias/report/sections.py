@@ -25,7 +25,7 @@ from skillbias.support.words import fold
 SEATS = ("seat", "startposition", "turn order", "turn_order", "colour", "side", "start_player")
 MOST_SEATS = 12
 NO_CAREERS = ["player", "first", "last", "chance", "chance_low", "chance_high"]
-MOST_PLAYED = 20  # moves that are paired into combos, and choices in the grid of matchups
+MOST_PLAYED = 20  # moves in combos and in "For whom?", and choices in the grid of matchups
 WORTH_MENDING = 0.01  # a smaller bias is named, and the numbers stay those of the plain commands
 
 
@@ -65,7 +65,7 @@ def about_moves(study: Study, games: Games, win_chances: str) -> dict[str, Any]:
             for column, moves in table.dropna(subset="value").groupby("group")
             if len(moves) > 2 and (chart := _matchups(study, column))
         },
-        "combos": _combos(study, table),
+        "combos": _combos(study),
     }
 
 
@@ -82,9 +82,13 @@ def about_players(games: Games, min_games: int) -> dict[str, Any]:
 
 def for_whom(study: Study, by: str | None) -> tuple[dict[str, pd.DataFrame], list[str]]:
     """Values by skill and by practice, where some move has one at both levels, and by `by`."""
+
+    def split(word: str) -> pd.DataFrame:
+        return by_level(study, word, only=_most_played(study))[0]
+
     tables = {}
     for word in "skill", "practice":
-        table = if_possible(lambda word=word: by_level(study, word)[0])  # type: ignore[misc]
+        table = if_possible(partial(split, word))
         if table is not None and table["p"].notna().any():
             tables[word] = table
     if by is None:
@@ -121,9 +125,13 @@ def _matchups(study: Study, column: str) -> dict[str, Any]:
     }
 
 
-def _combos(study: Study, values: pd.DataFrame) -> pd.DataFrame | None:
-    played = values.nlargest(MOST_PLAYED, "games").index
-    names = move_names(study.games.moves)[played].tolist()
+def _most_played(study: Study) -> list[str]:
+    times = pd.Series(np.diff(study.games.made.indptr))
+    return move_names(study.games.moves)[times.nlargest(MOST_PLAYED).index].tolist()
+
+
+def _combos(study: Study) -> pd.DataFrame | None:
+    names = _most_played(study)
     table = if_possible(lambda: combos(study, names)[0]) if len(names) > 1 else None
     return None if table is None else table.sort_values("value", ascending=False)
 

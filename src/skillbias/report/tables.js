@@ -10,7 +10,9 @@ function enliven(table) {
   const search = make("input", { type: "search", placeholder: `Search ${counted(all)}` });
   const status = make("p", { className: "small", role: "status" });
   const words = new Map(all.map((row) => [row, plain([...row.cells].map((cell) => cell.textContent).join(" "))]));
-  let sorted = all, column = 1, unfolded = false;
+  // A table's ends are those of its sorted column, where a blank is no end.
+  let column = Math.max(1, heads.findIndex((head) => head.textContent === "rank"));
+  let sorted = all, unfolded = false;
 
   function fold(rows) {
     const row = make("tr", { className: "fold" });
