@@ -245,7 +245,8 @@ def test_events_get_their_section(report, tmp_path):
 def test_one_persons_log_is_about_their_own_moves(report):
     frame = duels(0, 2_000, 2, lambda a, b: 1.0 * (a == 0) - 2.0 * (b == 1))
     frame["player"] = np.where(frame["seat"] == 1, "Me", "Guest " + frame["game"].astype(str))
-    html = report(frame, "--moves", "deck")
+    assert "(Note: no verdict: only one player ever" in report(frame, "--moves", "deck").li.text
+    html = report(frame, "--moves", "deck", "--order", "game")
     assert html.li.text.startswith("Best: D0 ") and "one person's log" in html.ul.text
     assert "opponent's D" not in html.ul.text and "Strongest" not in html.ul.text
 

@@ -47,6 +47,12 @@ def test_the_best_and_the_worst_are_the_extremes_and_the_others_are_named():
     ]
 
 
+@pytest.mark.parametrize("verdict", ["good", "unclear"])
+def test_a_doubt_stands_beside_the_move_that_is_named(verdict):
+    fox = move("Fox", 3, verdict, chance_best=80) | {"note": "it follows results"}
+    assert findings(fox)[0].endswith("(Note: it follows results.)")
+
+
 def test_a_range_that_holds_0_is_only_probable_and_a_guess_against_the_value_is_no_finding():
     best, worst = findings(move("A", 1, "good"), move("B", 3, "bad", value=-9))
     assert best.startswith("Best: A probably helps.") and best.endswith("games.")

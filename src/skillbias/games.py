@@ -165,7 +165,8 @@ def move_names(table: pd.DataFrame, always: bool = False) -> pd.Series:
     names = table["move"].astype(str)
     if "group" not in table:
         return names
-    needs_group = (names.duplicated(keep=False) | always) & (names != table["group"])
+    is_shared = table["group"].groupby(names.to_numpy()).transform("nunique") > 1
+    needs_group = (is_shared | always) & (names != table["group"])
     return names.mask(needs_group, names + " (" + table["group"].astype(str) + ")")
 
 

@@ -147,7 +147,8 @@ class Interactions:
     @staticmethod
     def _tiles(pairs: pd.DataFrame, width: int) -> list[pd.DataFrame]:
         """A few x with a few y at a time, so that each is cleaned once for many pairs."""
-        return [tile for _, tile in pairs.groupby([pairs["x"] // width, pairs["y"] // width])]
+        blocks = [pd.factorize(pairs[end], sort=True)[0] // width for end in ("x", "y")]
+        return [tile for _, tile in pairs.groupby(blocks)]
 
     def _products(self, tile: pd.DataFrame) -> Columns:
         numbers, kept = self.columns.numbers, self.columns.kept

@@ -56,7 +56,7 @@ def with_values(table: pd.DataFrame) -> pd.DataFrame:
 
 def row_labels(table: pd.DataFrame) -> list[str]:
     """Long names lose their middle, for those that start alike usually differ at the end."""
-    names = table["move"].astype(str) if "level" in table else move_names(table)
+    names = move_names(table)
     for column, joint in ("partner", " + "), ("against", " against "), ("level", ", "):
         if column in table:
             names = names + joint + table[column].astype(str)

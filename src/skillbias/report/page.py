@@ -106,7 +106,7 @@ def _answers(study: Study, parts: dict[str, Any]) -> list[str]:
         if "mended" in parts:
             answers.append(sentences.remedy(parts["mended"], check))
         answers += sentences.placebo_findings(check[sentences.is_biased(check)])
-        if parts["margins"] is not None:
+        if parts["margins"] is not None and not study.log:
             answers += sentences.handicaps(parts["margins"])
     if study.log:
         answers.append(escape(study.log.note))

@@ -50,6 +50,7 @@ def _likeliest(known: pd.DataFrame) -> list[str]:
         if named:
             joint = " and " if chances.nunique() == 1 else ", then "
             sentences.append(f"The likeliest best {_text(column)}: {joint.join(named)}.")
+            sentences += _doubt(top["note"].iloc[0])
     return sentences
 
 
@@ -64,10 +65,15 @@ def _extreme(label: str, verb: str, moves: pd.DataFrame) -> str:
         f"likely between {points(move.shrunk_low)} and {points(move.shrunk_high)}, from "
         f"{count(move.games, 'game')}.{HABITS.get(move.verdict, '')}"
     )
+    sentence = " ".join([sentence, *_doubt(move.note)])
     if not others:
         return sentence
     verdict = "good" if verb == "helps" else "bad"
     return f"{sentence} Also clearly {verdict}: {_all(moves['name'].iloc[1:])}."
+
+
+def _doubt(note: str) -> list[str]:
+    return [f"(Note: {escape(printable(note))}.)"] if note else []
 
 
 def _illusions(known: pd.DataFrame) -> list[str]:
@@ -155,12 +161,9 @@ def differences(table: pd.DataFrame) -> str:
     moves = table[~overall].dropna(subset="p").drop_duplicates(["group", "move"])
     differing = move_names(moves)[moves["differs"]].map(_bold)
     if len(moves):
-        found = (
-            f"it clearly differs for {_all(differing)}"
-            if len(differing)
-            else "none clearly differs"
-        )
-        sentences.append(f"Of {count(len(moves), 'move')} whose value can be compared, {found}.")
+        found = _all(differing) if len(differing) else "none"
+        among = count(len(moves), "move")
+        sentences.append(f"Of {among} that can be compared, the value clearly differs for {found}.")
     return " ".join(sentences) or "No move has enough games at two levels."
 
 
