@@ -16,9 +16,9 @@ class Tier(NamedTuple):
 
 TIERS = {
     "S": Tier("helps most", "#9ecae9"),
-    "A": Tier("helps", "#d3e7f5"),
+    "A": Tier("likely helps", "#d3e7f5"),
     "B": Tier("no clear effect", "#eeeeee"),
-    "C": Tier("hurts", "#fbe7bd"),
+    "C": Tier("likely hurts", "#fbe7bd"),
     "D": Tier("hurts most", "#f4c770"),
 }
 KEY = (

@@ -59,7 +59,7 @@ def _extreme(label: str, verb: str, moves: pd.DataFrame) -> str:
     if moves.empty:
         return f"No move clearly {verb}."
     move, *others = moves.itertuples()
-    how = "really" if move.shrunk_low * move.shrunk_high > 0 else "probably"
+    how = "really" if round(move.shrunk_low, 3) * round(move.shrunk_high, 3) > 0 else "probably"
     sentence = (
         f"{label}: {move.name} {how} {verb}. Its best guess is {points(move.shrunk)} points, "
         f"likely between {points(move.shrunk_low)} and {points(move.shrunk_high)}, from "
