@@ -10,8 +10,8 @@ from scipy import stats
 
 import skillbias as sb
 from skillbias import simulate
-from skillbias.fit import changes
 from skillbias.fit.intervals import Z95
+from skillbias.fit.levels import since_the_first
 
 pytestmark = pytest.mark.filterwarnings("ignore::skillbias.errors.SkillBiasWarning")
 
@@ -85,7 +85,7 @@ def test_the_others_mean_change_by_hand():
     value = np.array([[0.0, 0.12], [0.0, -0.04], [0.0, -0.08], [np.nan, 0.2]])
     share = np.array([[1 / 3, 1 / 4]] * 3 + [[0, 1 / 4]])
     errors = np.multiply.outer([1, 1, 3, 0], 0.0001 * np.eye(2))
-    change, se, _ = changes.since_the_first(value, errors, share, np.arange(4) == 0)
+    change, se, _ = since_the_first(value, errors, share, np.arange(4) == 0)
     assert change[1] == pytest.approx(3 / 4 * (0.12 + 0.75 * 0.04 + 0.25 * 0.08))
     assert se[1] ** 2 == pytest.approx(0.0001 * (2 / 3 + 3 / 4) * (1 + 0.75**2 + 3 * 0.25**2))
 

@@ -81,12 +81,11 @@ class Joint:
 
     columns: Columns
     subjects: np.ndarray  # for each row, the column whose games and moves it goes by
-    weights: np.ndarray | None = None  # fitted columns x rows
-    fitted: np.ndarray | None = None  # which columns are in the regression, if not all
+    weights: np.ndarray | None = None  # columns x rows
     against: int | None = None  # a move that every row is measured against, and so rests on
     null: np.ndarray | float = 0  # what `p` tests each row against
     covers: str = ""  # a move column that is here in full, and so must not be a control too
-    correlated: bool = False  # whether to give the `correlation` of each row's error with all
+    levels: int = 0  # if a move has so many rows, give each one's `correlation` with those
 
     @property
     def sources(self) -> np.ndarray:
@@ -99,9 +98,9 @@ class Joint:
         return variation.games_that_differ(games, self.columns[self.subjects])
 
     def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
-        fitted = np.arange(len(self.columns)) if self.fitted is None else self.fitted
-        columns = self.columns if self.fitted is None else self.columns[fitted]
-        weights = (fitted[:, None] == self.subjects) * 1.0 if self.weights is None else self.weights
+        columns, weights = self.columns, self.weights
+        if weights is None:
+            weights = np.eye(len(columns))[:, self.subjects]
         made = columns.made if isinstance(fits.within, HabitRegression) else None
         if made is not None and (made.sum(axis=1) == 1).all():
             # A player's habits add up to 1, so they can tell one move fewer than there are.
@@ -111,8 +110,9 @@ class Joint:
         table = within.estimates(weights[:, wanted], np.nan_to_num(null))
         table["p"] = table["p"].mask(np.isnan(null))
         table["naive"] = JointFit(fits.naive, columns).values(weights[:, wanted])
-        if self.correlated:
-            table["correlation"] = list(within.correlation(weights)[wanted])
+        if self.levels:
+            own = (wanted - wanted % self.levels)[:, None] + np.arange(self.levels)
+            table["correlation"] = list(within.correlation(weights)[wanted[:, None], own])
         return table
 
 

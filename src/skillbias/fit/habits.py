@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from skillbias.fit.columns import Cleaned, Columns, dense
+from skillbias.fit.intervals import Count
 from skillbias.fit.within import Regression
 from skillbias.games import Games
 from skillbias.support.arrays import dots, indicator, times
@@ -76,7 +77,13 @@ class HabitRegression(Regression):
         return (self.by_game * np.sqrt(played / np.maximum(played - 1, 1))).tocsr()
 
     def _cluster_variance(
-        self, cleaned: Cleaned, result: np.ndarray, value: np.ndarray, *, plain: np.ndarray, df: int
+        self,
+        cleaned: Cleaned,
+        result: np.ndarray,
+        value: np.ndarray,
+        *,
+        plain: np.ndarray,
+        df: Count,
     ) -> np.ndarray:
         residuals = result - value.astype(result.dtype) * cleaned.column
         scores = times(self._by_game_corrected, cleaned.instrument * residuals)

@@ -12,6 +12,8 @@ from skillbias.support.arrays import dots, indicator, kish, pair_labels, ratio, 
 
 BLOCK = 20  # a player's consecutive games that may depend on each other
 FEWEST_CLUSTERS = 50
+Count = int | np.ndarray  # the same for every column, or one for each
+
 Z95 = float(special.ndtri(0.975))
 
 
@@ -30,7 +32,7 @@ class Sandwich:
     null_squared_scores: np.ndarray  # the same, if the true value were the one being tested
     variance: np.ndarray
     model_variance: np.ndarray  # if every result were independent: a floor, where games are few
-    residual_df: int
+    residual_df: Count
 
 
 def intervals(parts: Sandwich, outcome: Outcome) -> dict[str, np.ndarray]:
@@ -47,7 +49,8 @@ def intervals(parts: Sandwich, outcome: Outcome) -> dict[str, np.ndarray]:
     null_se = np.maximum(np.sqrt(design_effect * parts.null_squared_scores) / information, se)
 
     # Each standard error has its own Student's t. The wider interval and the larger p stand.
-    model_se, model_df = np.sqrt(parts.model_variance) / information, max(parts.residual_df, 1)
+    model_se = np.sqrt(parts.model_variance) / information
+    model_df = np.maximum(parts.residual_df, 1)
     df = np.clip(parts.clusters - 1, 1, model_df)
     margin = np.maximum(
         se * special.stdtrit(df, 0.975), model_se * special.stdtrit(model_df, 0.975)

@@ -14,6 +14,7 @@ from skillbias.fit import design
 from skillbias.fit.columns import Cleaned, Columns, dense
 from skillbias.fit.intervals import (
     BLOCK,
+    Count,
     Sandwich,
     blocks,
     dyadic_variance,
@@ -72,7 +73,7 @@ class Regression:
         return self.over_equations(columns.numbers)
 
     def slopes(
-        self, cleaned: Cleaned, result: np.ndarray, fitted: int = 1
+        self, cleaned: Cleaned, result: np.ndarray, fitted: Count = 1
     ) -> dict[str, np.ndarray]:
         """Each column's slope on a cleaned result, with its interval. `fitted` counts slopes."""
         information, result = cleaned.information, result.astype(cleaned.column.dtype, copy=False)
@@ -151,13 +152,19 @@ class Regression:
         return effective_equations(self.games, self.unit)
 
     def _cluster_variance(
-        self, cleaned: Cleaned, result: np.ndarray, value: np.ndarray, *, plain: np.ndarray, df: int
+        self,
+        cleaned: Cleaned,
+        result: np.ndarray,
+        value: np.ndarray,
+        *,
+        plain: np.ndarray,
+        df: Count,
     ) -> np.ndarray:
         """Fitting skills moves part of a game's scatter into its players' other games.
 
         The dyadic sum takes that part in again. The sum by game needs its degrees of freedom back.
         """
-        return max(self._effective_equations / max(df, 1), 1) * plain
+        return np.maximum(self._effective_equations / np.maximum(df, 1), 1) * plain
 
     def _by_long_blocks(
         self, scores: np.ndarray, weight: np.ndarray, kept: float
@@ -178,10 +185,10 @@ class Regression:
         return (np.bincount(self.games.game_of_side)[self.equations.game] + 1) / 12
 
     def _model_variance(
-        self, cleaned: Cleaned, result: np.ndarray, value: np.ndarray, df: int
+        self, cleaned: Cleaned, result: np.ndarray, value: np.ndarray, df: Count
     ) -> np.ndarray:
         if self._noise is None:
             return np.zeros(len(value))
-        unexplained = (1 / self._noise) @ (result - value * cleaned.column) ** 2 / max(df, 1)
+        unexplained = (1 / self._noise) @ (result - value * cleaned.column) ** 2 / np.maximum(df, 1)
         most = 1 if self.outcome.is_bounded else np.inf  # no results scatter more than random ones
         return np.minimum(unexplained, most) * (self._noise @ cleaned.instrument**2)

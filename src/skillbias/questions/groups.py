@@ -10,15 +10,15 @@ from scipy import sparse
 
 from skillbias import verdicts
 from skillbias.errors import warn
-from skillbias.fit import changes
 from skillbias.fit.columns import NO_MOVE, Columns
-from skillbias.fit.estimates import Alone, Joint
+from skillbias.fit.estimates import Alone, Joint, Part
 from skillbias.fit.intervals import Z95
+from skillbias.fit.levels import AtLevels, since_the_first
 from skillbias.games import Games
 from skillbias.questions import choices, request
 from skillbias.questions.request import Levels, Names
-from skillbias.questions.study import Study, covariance
-from skillbias.support.arrays import indicator, pair_labels, positions, ratio
+from skillbias.questions.study import Study
+from skillbias.support.arrays import indicator, positions, ratio
 from skillbias.support.words import as_list, count
 
 NEW_FOR = 5  # a choice is new in its chooser's first games with it
@@ -112,13 +112,14 @@ def fit_levels(
     study: Study, levels: Levels, moves: np.ndarray, reference: int | None = None
 ) -> pd.DataFrame:
     """A row for each move, which is the index, and level. A move's levels are fitted jointly."""
-    games, parts, usage = study.games, [], []
+    games, usage = study.games, []
+    parts: list[Part] = []
     for name, members in games.moves.iloc[moves].groupby("group", sort=False):
         asked = members.index.to_numpy()
         if study.allows_for(name) or reference is not None:
             parts.append(_with_its_column(study, levels, asked, reference))
         else:
-            parts += _each_alone(study, levels, asked)
+            parts.append(_each_alone(study, levels, asked))
         usage.append(_usage(study, levels, asked))
     table = study.estimate(*parts).join(pd.concat(usage, ignore_index=True))
     table["step"] = np.tile(range(len(levels.names)), len(moves))
@@ -137,11 +138,12 @@ def split(study: Study, levels: Levels, moves: np.ndarray) -> tuple[Columns, np.
 
 
 def _made_at(games: Games, levels: Levels, moves: np.ndarray) -> sparse.csc_array:
-    row, move = games.made_in(moves).tocsr().nonzero()  # in the order of play
-    if levels.of_row is not None:
-        level = levels.of_row[row]
+    made = games.made_in(moves).sorted_indices()  # each move's rows, in the order of play
+    row, move = made.indices, np.repeat(np.arange(len(moves)), np.diff(made.indptr))
+    if levels.of_row is None:
+        level = positions(move * games.n_players + games.player[row]) >= NEW_FOR
     else:
-        level = positions(pair_labels(games.player[row], move)) >= NEW_FOR if len(row) else row
+        level = levels.of_row[row]
     width = len(levels.names) + 1
     shape = len(games.game), len(moves) * width
     return sparse.csc_array((np.ones(len(row), np.int8), (row, move * width + level)), shape)
@@ -164,17 +166,16 @@ def _pool(games: Games, levels: Levels, name: str) -> Pool:
     return Pool(part, moves[is_common.any(axis=1)])
 
 
-def _each_alone(study: Study, levels: Levels, moves: np.ndarray) -> list[Joint]:
-    columns, number = split(study, levels, moves)
+def _each_alone(study: Study, levels: Levels, moves: np.ndarray) -> AtLevels:
+    (columns, sets), steps = split(study, levels, moves), len(levels.names)
+    weights = np.eye(steps + 1, steps)
     if levels.of_row is None:
-        # No level is blank, so that column can stand for another choice being new to its player.
-        name = study.games.moves["group"][moves[0]]
-        columns = _beside(columns, _new_choices(study, name))
-        number[:, -1] = len(columns) - 1
-        weights = np.array([[1.0, 0], [0, 1], [1, 0]])
-        return [Joint(columns, own[:-1], weights, fitted=own, correlated=True) for own in number]
-    is_used = np.diff(columns.numbers.indptr) > 0
-    return [Joint(columns, own[:-1], fitted=own[is_used[own]], correlated=True) for own in number]
+        # No level is blank, so that term can stand for any choice being new to its player.
+        columns = _beside(columns, _new_choices(study, study.games.moves["group"][moves[0]]))
+        sets[:, -1], weights[-1, 0] = len(columns) - 1, 1
+    elif (levels.of_row < steps).all():
+        sets, weights = sets[:, :-1], weights[:-1]
+    return AtLevels(columns, sets=sets, weights=weights)
 
 
 def _with_its_column(
@@ -192,7 +193,7 @@ def _with_its_column(
         weights[subjects, base, range(len(moves)), step] = 0
         weights[subjects, step, range(len(moves)), step] = 1
     rows, flat = number[subjects, :steps].ravel(), weights.reshape(len(columns), -1)
-    return Joint(columns, rows, flat, against=reference, covers=name, correlated=True)
+    return Joint(columns, rows, flat, against=reference, covers=name, levels=steps)
 
 
 def _new_choices(study: Study, name: str) -> Columns:
@@ -232,20 +233,19 @@ def with_changes(
     """The rows of some moves, with each `change`, its interval, and the test that all are 0."""
     levels = values["step"].max() + 1
     value, fitted = values["value"].to_numpy().reshape(-1, levels), values.index[::levels]
-    errors, rows = (
-        np.zeros((*value.shape, levels)),
-        values.filter(["margin", "correlation", "place"]),
-    )
-    for n, known in enumerate(map(np.flatnonzero, np.isfinite(value))):
-        if known.size:
-            errors[n][np.ix_(known, known)] = covariance(rows.iloc[n * levels + known])
+    # A row with few games has Student's wider interval, and a test must respect that.
+    se = np.nan_to_num(values["margin"].to_numpy()).reshape(-1, levels) / Z95
+    correlation = np.zeros((*value.shape, levels))
+    if (known := np.isfinite(value)).any():
+        correlation[known] = np.nan_to_num(values["correlation"][known.ravel()].tolist())
+    errors = se[:, :, None] * correlation * se[:, None, :]
 
     pool_of, found = {move: pool for pool in pools for move in pool.part.index}, []
     for move in moves:
         pool = pool_of.get(move) or Pool(pd.DataFrame(0, [move], range(levels)), moves[:0])
         compared = np.union1d(pool.baseline, move)
         at, part = fitted.get_indexer(compared), pool.part.loc[compared].to_numpy()
-        found.append(changes.since_the_first(value[at], errors[at], part, compared == move))
+        found.append(since_the_first(value[at], errors[at], part, compared == move))
     change, se, p = map(np.ravel, zip(*found, strict=True))
     table = values.loc[moves].assign(change=change, change_se=se, p=p.repeat(levels))
     is_withheld = (table["withheld"] & table["value"].notna()).groupby(level=0).transform("any")

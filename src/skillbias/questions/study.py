@@ -19,7 +19,6 @@ from skillbias.fit import careers, design, habits, outcomes
 from skillbias.fit.blocks import dense_width, in_parallel
 from skillbias.fit.columns import NO_MOVE, Columns
 from skillbias.fit.estimates import Fits, Part
-from skillbias.fit.intervals import Z95
 from skillbias.fit.within import Regression
 from skillbias.games import Games
 from skillbias.questions import cautions, logs
@@ -188,7 +187,7 @@ class Study:
         jobs = list(zip(parts, fits, np.split(is_habit, ends[:-1]), strict=True))
         rows = len(fits[0].within.result)
         table = pd.concat(in_parallel(fit, jobs, rows * dense_width(rows), "Values"))
-        table = table.reset_index(names="place")
+        table = table.reset_index(drop=True)
         table = table.reindex(columns=table.columns.union([*NUMBERS, "converged"]))
         table[NUMBERS] = table[NUMBERS].where(table["value"].notna())
         return table.assign(naive=self.outcome.clip(table["naive"]))
@@ -207,10 +206,3 @@ class Study:
         held_fixed = [*controlled, *(part.covers for part in parts)]
         found.append(cautions.companions(self.games, moves, held_fixed))
         return found
-
-
-def covariance(rows: pd.DataFrame) -> np.ndarray:
-    """Of the errors of some rows with numbers, from one `Joint` that is `correlated`."""
-    # A row with few games has Student's wider interval, and a test must respect that.
-    se = rows["margin"].to_numpy() / Z95
-    return np.outer(se, se) * np.stack(rows["correlation"].tolist())[:, rows["place"]]

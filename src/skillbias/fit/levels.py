@@ -1,0 +1,126 @@
+"""A move at several levels: its values, fitted together, and how they change."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from skillbias.fit import variation
+from skillbias.fit.blocks import dense_width, in_parallel, slices, stacked
+from skillbias.fit.columns import Cleaned
+from skillbias.fit.estimates import Alone, Fits
+from skillbias.fit.within import CLOSE, Regression
+from skillbias.games import Games
+from skillbias.support.arrays import ratio
+
+
+@dataclass(frozen=True)
+class AtLevels(Alone):
+    """A small joint fit for each move, many at a time. It has a row for each move and level."""
+
+    sets: np.ndarray = field(kw_only=True)  # moves x terms: each one's columns, its levels first
+    weights: np.ndarray = field(kw_only=True)  # terms x levels: the sum that gives each value
+
+    @property
+    def _subjects(self) -> np.ndarray:
+        return self.sets[:, : self.weights.shape[1]].ravel()
+
+    @property
+    def sources(self) -> np.ndarray:
+        return self.columns.sources[self._subjects]
+
+    def games(self, games: Games) -> np.ndarray:
+        return variation.games_that_differ(games, self.columns[self._subjects])
+
+    def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
+        levels, rows = self.weights.shape[1], len(fits.within.result)
+        moves = np.unique(wanted // levels)
+
+        def block(chosen: slice) -> dict[str, np.ndarray]:
+            sets = self.sets[moves[chosen]]
+            naive = self._slopes(fits.naive, sets)["value"]
+            return self._slopes(fits.within, sets) | {"naive": naive}
+
+        jobs = slices(len(moves), max(dense_width(rows, 16) // levels, 1))
+        table = stacked(in_parallel(block, jobs, 4 * rows * dense_width(rows, 16), "Values"))
+        return table.iloc[np.searchsorted(moves, wanted // levels) * levels + wanted % levels]
+
+    def _slopes(self, regression: Regression, sets: np.ndarray) -> dict[str, np.ndarray]:
+        """As `JointFit` does for one set of columns. Each array here has a matrix for each move."""
+        used, own = np.unique(sets, return_inverse=True)
+        cleaned, own = regression.clean(self.columns[used], CLOSE), own.reshape(sets.shape)
+        gram = (cleaned.instrument.T @ cleaned.column)[own[:, :, None], own[:, None, :]]
+        inverse, rank, can_tell = _inverses(gram, cleaned.raw_squares[own], self.weights)
+        coefficients = inverse @ (cleaned.instrument.T @ regression.result)[own]
+        value = _turned(coefficients) @ self.weights
+        if not regression.unit.size:
+            return {"value": np.where(can_tell, value, np.nan).ravel()}
+
+        def sums(columns: np.ndarray, weights: np.ndarray) -> np.ndarray:
+            return columns @ np.hstack(list(_turned(np.eye(len(used))[own]) @ weights))
+
+        # Each value is the slope on one column: what the move's other columns leave of it.
+        covariance = self.weights.T @ (inverse + _turned(inverse)) @ self.weights / 2
+        spread = covariance.diagonal(axis1=1, axis2=2)[:, None, :] * can_tell
+        weights = ratio(inverse @ self.weights, spread, 0)
+        column = instrument = sums(cleaned.column, weights)
+        if cleaned.instrument is not cleaned.column:
+            instrument = sums(cleaned.instrument, ratio(_turned(inverse) @ self.weights, spread, 0))
+        result = regression.result - sums(cleaned.column, coefficients - weights * value)
+
+        move = np.arange(len(sets)).repeat(self.weights.shape[1])
+        converged, kept = cleaned.converged[own[move]].min(axis=1), cleaned.kept[own[move, 0]]
+        left = Cleaned(column, instrument, np.zeros(len(move)), converged, kept)
+        correlation = ratio(covariance, np.sqrt(np.abs(spread * _turned(spread))))
+        by_row = pd.Series(list(correlation.reshape(len(move), -1))).to_numpy()
+        return regression.slopes(left, result, rank[move]) | {"correlation": by_row}
+
+
+def _inverses(
+    gram: np.ndarray, raw_squares: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each matrix's pseudo-inverse and rank, and which of the weighted sums the games can tell."""
+    # Scaled by the raw columns, a singular value is the share that nothing else explains.
+    scale = ratio(1, np.sqrt(raw_squares), 1)[:, :, None]
+    left, shares, right = np.linalg.svd(scale * gram * _turned(scale))
+    is_kept = (shares > 1e-7)[:, :, None]
+    inverse = scale * _turned(right) @ ratio(_turned(scale * left), shares[:, :, None] * is_kept, 0)
+    squares = (right @ (scale * weights)) ** 2
+    can_tell = (squares * ~is_kept).sum(axis=1) < 1e-6 * squares.sum(axis=1)
+    return inverse, is_kept.sum(axis=(1, 2)), can_tell[:, None, :]
+
+
+def _turned(matrices: np.ndarray) -> np.ndarray:
+    return matrices.swapaxes(1, 2)
+
+
+def since_the_first(
+    value: np.ndarray, errors: np.ndarray, part: np.ndarray, is_own: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """One move's change at each level, its standard error, and Wald's p that all changes are 0.
+
+    `value` is moves x levels, and `errors` holds each move's covariance. Several moves are choices
+    that replace one another, each with its `part` of all those made. The change is then less the
+    mean change of the others that have both values, each weighted by its precision.
+    """
+    is_known, own = np.isfinite(value), is_own.argmax()
+    levels, first = np.arange(value.shape[1]), is_known[own].argmax()
+    steps = (levels[:, None] == levels) * 1.0 - (levels == first)  # each level less the first
+    # A value is against the other choices alone. Times their part of the pool, it is against the
+    # pool's mean, which is the same for all. Apart from that mean, the errors are independent.
+    others = 1 - part
+    value, errors = value * others, errors * np.sqrt(others[:, :, None] * others[:, None, :])
+    gaps, errors = np.nan_to_num(value) @ steps.T, steps @ errors @ steps.T
+
+    in_both = is_known & is_known[:, [first]] & (levels > first)
+    precision = ratio(in_both & ~is_own[:, None], errors.diagonal(axis1=1, axis2=2), 0)
+    weights = is_own[:, None] - ratio(precision, precision.sum(axis=0), 0)
+    can_tell = in_both[own] & (precision.any(axis=0) | (len(value) == 1))
+    change = np.where(can_tell, (weights * gaps).sum(axis=0), np.nan)
+    covariance = np.einsum("mi,mij,mj->ij", weights, errors, weights)
+    se = np.where(can_tell, np.sqrt(covariance.diagonal().clip(0)), np.nan)
+    if not can_tell.any():
+        return change, se, np.nan
+    tested, inverse = change[can_tell], np.linalg.pinv(covariance[np.ix_(can_tell, can_tell)])
+    return change, se, special.chdtrc(len(tested), tested @ inverse @ tested)
