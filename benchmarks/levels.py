@@ -9,7 +9,7 @@ from scipy.special import expit
 
 import skillbias as sb
 from skillbias.notebook import has_download
-from skillbias.questions.groups import NEW_FOR
+from skillbias.questions.request import NEW_FOR
 from skillbias.simulate.truth import seat_players
 from skillbias.support.arrays import indicator, pair_labels, positions
 

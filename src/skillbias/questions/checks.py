@@ -123,7 +123,7 @@ def compare_halves(
     games = study.games
     request.require_moves(games)
     is_weaker = ~skills.stronger_games(games)[games.game]
-    levels = request.Levels("half", pd.Index(["stronger", "weaker"]), is_weaker.astype(int))
+    levels = request.Levels(games, pd.Index(["stronger", "weaker"]), is_weaker.astype(int))
     moves = games.moves.index.to_numpy()
     halves = with_changes(fit_levels(study, levels, moves), moves)
     parts = {"all": values.fit_moves(study, moves, with_naive=False)}

@@ -16,12 +16,11 @@ from skillbias.fit.intervals import Z95
 from skillbias.fit.levels import AtLevels, since_the_first
 from skillbias.games import Games
 from skillbias.questions import choices, request
-from skillbias.questions.request import Levels, Names
+from skillbias.questions.request import NEW_FOR, Levels, Names
 from skillbias.questions.study import Study
-from skillbias.support.arrays import indicator, positions, ratio
+from skillbias.support.arrays import indicator, ratio
 from skillbias.support.words import as_list, count
 
-NEW_FOR = 5  # a choice is new in its chooser's first games with it
 ALL = "all choices"
 BASELINE = 20  # a change is measured against this many choices of each level, the most played
 COLUMNS = ["group", "move", "level", "games", "naive", "value", "se", "low", "high"]
@@ -101,7 +100,9 @@ def by_level(
     doubts = []
     if levels.of_row is None and reference is None and overall:
         sizes = games.moves["group"].value_counts()
-        table = pd.concat([*(_newness(study, name) for name in groups if sizes[name] > 1), table])
+        table = pd.concat(
+            [*(_newness(study, levels, name) for name in groups if sizes[name] > 1), table]
+        )
     elif levels.of_row is not None and (is_blank := levels.of_row == len(levels.names)).any():
         blank = count(len(np.unique(games.game[is_blank])), "game")
         doubts.append(f"In {blank}, {by!r} is blank: those rows only rate the players.")
@@ -131,36 +132,24 @@ def fit_levels(
 def split(study: Study, levels: Levels, moves: np.ndarray) -> tuple[Columns, np.ndarray]:
     """A column for each move at each level and at none, and their numbers as moves x levels."""
     games, width = study.games, len(levels.names) + 1
-    made, whole = _made_at(games, levels, moves), study.columns(moves)
+    made, whole = levels.made(moves), study.columns(moves)
     kept, sources = whole.kept.repeat(width), whole.sources.repeat(width, axis=0)
     columns = Columns(games.any_by_side(made), kept, sources, made if games.has_teams else None)
     return columns, np.arange(len(columns)).reshape(-1, width)
-
-
-def _made_at(games: Games, levels: Levels, moves: np.ndarray) -> sparse.csc_array:
-    made = games.made_in(moves).sorted_indices()  # each move's rows, in the order of play
-    row, move = made.indices, np.repeat(np.arange(len(moves)), np.diff(made.indptr))
-    if levels.of_row is None:
-        level = positions(move * games.n_players + games.player[row]) >= NEW_FOR
-    else:
-        level = levels.of_row[row]
-    width = len(levels.names) + 1
-    shape = len(games.game), len(moves) * width
-    return sparse.csc_array((np.ones(len(row), np.int8), (row, move * width + level)), shape)
 
 
 def _usage(study: Study, levels: Levels, moves: np.ndarray) -> pd.DataFrame:
     games, width = study.games, len(levels.names) + 1
     rows = study.choosers(games.moves["group"][moves[0]])
     could = [rows.sum()] if levels.of_row is None else np.bincount(levels.of_row, rows, width)
-    made = _made_at(games, levels, moves)
+    made = levels.made(moves)
     table = choices.usage(games, made, np.resize(could, made.shape[1]))
     return table[table.index % width < width - 1]
 
 
 def _pool(games: Games, levels: Levels, name: str) -> Pool:
     moves = np.flatnonzero(games.moves["group"] == name)
-    times = np.diff(_made_at(games, levels, moves).indptr).reshape(len(moves), -1)[:, :-1]
+    times = np.diff(levels.made(moves).indptr).reshape(len(moves), -1)[:, :-1]
     part = pd.DataFrame(ratio(times, times.sum(axis=0), 0), moves)
     is_common = (part.rank(method="min", ascending=False) <= BASELINE) & (part > 0)
     return Pool(part, moves[is_common.any(axis=1)])
@@ -171,7 +160,9 @@ def _each_alone(study: Study, levels: Levels, moves: np.ndarray) -> AtLevels:
     weights = np.eye(steps + 1, steps)
     if levels.of_row is None:
         # No level is blank, so that term can stand for any choice being new to its player.
-        columns = _beside(columns, _new_choices(study, study.games.moves["group"][moves[0]]))
+        columns = _beside(
+            columns, _new_choices(study, levels, study.games.moves["group"][moves[0]])
+        )
         sets[:, -1], weights[-1, 0] = len(columns) - 1, 1
     elif (levels.of_row < steps).all():
         sets, weights = sets[:, :-1], weights[:-1]
@@ -196,12 +187,11 @@ def _with_its_column(
     return Joint(columns, rows, flat, against=reference, covers=name, levels=steps)
 
 
-def _new_choices(study: Study, name: str) -> Columns:
+def _new_choices(study: Study, levels: Levels, name: str) -> Columns:
     """One column: how many of this group's moves a side made while they were new to a member."""
     games = study.games
-    practice = request.Levels("practice", pd.Index(["new", "practised"]), None)
     moves = np.flatnonzero(games.moves["group"] == name)
-    is_new = _made_at(games, practice, moves)[:, ::3]
+    is_new = levels.made(moves)[:, ::3]
     by_row, by_side = (
         sparse.csc_array(made.sum(axis=1)[:, None]) for made in (is_new, games.any_by_side(is_new))
     )
@@ -215,9 +205,9 @@ def _beside(columns: Columns, more: Columns) -> Columns:
     return Columns(numbers, kept, sources, made)
 
 
-def _newness(study: Study, name: str) -> pd.DataFrame:
+def _newness(study: Study, levels: Levels, name: str) -> pd.DataFrame:
     """One row for all of a group's moves: what it is worth that the choice is new."""
-    new, move = _new_choices(study, name), pd.DataFrame({"group": [name], "move": ALL})
+    new, move = _new_choices(study, levels, name), pd.DataFrame({"group": [name], "move": ALL})
     made = sparse.csc_array(new.made > 0, dtype=np.int8)  # type: ignore[operator]
     usage = choices.usage(study.games, made, study.choosers(name).sum())
     study = study.with_controls([*study.controls, study.source_of(name)]).with_moves(move, made)

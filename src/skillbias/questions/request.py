@@ -1,30 +1,52 @@
 """What was asked for: games that the method can use, and the moves or levels that names mean."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from skillbias.errors import InputError, find
 from skillbias.fit import design, skills
 from skillbias.games import Games, move_names
 from skillbias.read import conditions
+from skillbias.support.arrays import positions
 from skillbias.support.words import as_list, count, fold, natural_order, some
 
 Names = Sequence[str] | str | None
 RESULT_WORDS = {"score", "points", "vp", "rank", "place", "won", "win", "winner", "result"}
 MOST_LEVELS, FEWEST_TO_SPLIT = 50, 10
+NEW_FOR = 5  # a choice is new in its chooser's first games with it
 OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
-class Levels(NamedTuple):
+@dataclass(frozen=True)
+class Levels:
     """What games or their players are split by."""
 
-    by: str
+    games: Games
     names: pd.Index
     of_row: np.ndarray | None  # a blank is one past the last; practice depends on the move too
     of_chooser: bool = False  # whether it differs between the players of a game
+
+    def made(self, moves: np.ndarray) -> sparse.csc_array:
+        """Rows x columns: for each of these moves, one for each level and one for a blank."""
+        width = len(self.names) + 1
+        return self._made[:, (moves[:, None] * width + np.arange(width)).ravel()]
+
+    @cached_property
+    def _made(self) -> sparse.csc_array:
+        games, width = self.games, len(self.names) + 1
+        made = games.made.sorted_indices()  # each move's rows, in the order of play
+        row, move = made.indices, np.repeat(np.arange(made.shape[1]), np.diff(made.indptr))
+        if self.of_row is None:
+            level = positions(move * games.n_players + games.player[row]) >= NEW_FOR
+        else:
+            level = self.of_row[row]
+        shape = made.shape[0], made.shape[1] * width
+        return sparse.csc_array((made.data, (row, move * width + level)), shape)
 
 
 def require_games(games: Games) -> None:
@@ -79,9 +101,9 @@ def levels_of(games: Games, by: str) -> Levels:
     if name == "practice" and name not in columns:
         if not games.ordered:
             raise InputError(f"Practice needs the order of play. {design.NAME_THE_ORDER}")
-        return Levels(name, pd.Index(["new", "practised"]), None, of_chooser=True)
+        return Levels(games, pd.Index(["new", "practised"]), None, of_chooser=True)
     if name == "skill" and name not in columns:
-        return Levels(name, pd.Index(["weaker", "stronger"]), _halves(games), of_chooser=True)
+        return Levels(games, pd.Index(["weaker", "stronger"]), _halves(games), of_chooser=True)
 
     cells = recorded = _cells(games, name, columns)
     if condition:
@@ -97,7 +119,7 @@ def levels_of(games: Games, by: str) -> Levels:
     names = pd.Index(sorted(cells.dropna().unique(), key=natural_order))
     _require_a_few(names, name, "the number of players" if name == "players" else repr(by))
     code = names.get_indexer(cells)
-    return Levels(by, names, np.where(code < 0, len(names), code), of_chooser)
+    return Levels(games, names, np.where(code < 0, len(names), code), of_chooser)
 
 
 def _cells(games: Games, name: str, columns: list[str]) -> pd.Series:
