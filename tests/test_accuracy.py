@@ -35,7 +35,7 @@ def test_value_is_unbiased_and_its_intervals_hold(name):
 
 
 def test_a_habit_is_no_preference():
-    assert accuracy.false_preferences(40, games=10_000, effects=np.zeros(20)) <= 0.07
+    assert accuracy.false_preferences(100, games=10_000, effects=np.zeros(20)) <= 0.07
 
 
 def test_following_the_advice_gives_the_margin_asked_for():
@@ -100,7 +100,7 @@ def holds(got, runs, bar):
     return covers and got["value_bias"] < max(bar, got["value_error"] / np.sqrt(runs))
 
 
-@pytest.mark.parametrize("name", ["public server", "club"])
+@pytest.mark.parametrize("name", ["public", "club"])
 def test_teams(name):
     options, runs = simulate.TEAM_POPULATIONS[name], 60 if name == "club" else 15
     if name != "club":  # the same games a player, on a fifth of the server

@@ -195,7 +195,7 @@ def test_the_plot_shows_each_move_in_its_tier():
     table = pd.DataFrame([move("$a$", 9, "good"), move("b", 0), move("c", np.nan)])
     ax = sb.plot_tiers(table, title="Decks")
     assert [text.get_text() for text in ax.texts] == [
-        *["A", "helps", "$a$", "+9.0, rank 1"],
+        *["A", "likely helps", "$a$", "+9.0, rank 1"],
         *["B", "no clear effect", "b", "0.0, rank 2"],
     ]
     assert re.search(r"Not\sshown:\sthe\s1\s", ax.get_xlabel())

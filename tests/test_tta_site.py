@@ -50,7 +50,7 @@ def whole(site, tmp_path):
 
 def test_the_cap_the_resume_and_the_end_of_the_list(site, fetch, whole):
     code, out, err = fetch(3)
-    assert (code, whole()) == (0, 3) and "Journals:" in err and "sésame" not in out + err
+    assert (code, whole()) == (0, 3) and "Saved 3 new journals" in err and "sésame" not in out + err
     assert (fetch(50)[0], whole()) == (0, 7)
     assert sum(request.get("pl") == "900" for request in site.requests) == 2  # its two pages, once
 

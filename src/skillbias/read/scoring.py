@@ -77,7 +77,7 @@ def scored(rows: Sheet, layout: Layout) -> Sheet:
     if layout.kind == "score" and set(score[score < 0].unique()) == {-1} and score.max() > 1:
         return rows.noting(
             f"Read -1 as a score in {count(game[score < 0].nunique(), 'game')}, though no other is "
-            "below 0. If it marks a forfeit, write DQ there, and the game is set aside."
+            "below 0. It counts as a loss. To set such a game aside, write DQ there."
         )
     return rows
 
