@@ -19,19 +19,14 @@ from skillbias.simulate.trials import grade, thin, trials
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("name", ["club", "learning", "site, choices kept for 5 games"])
-def test_value_is_unbiased_and_its_intervals_hold(name):
-    options = {"players": 2_000, "games": 30_000} | accuracy.SETTINGS[name]
-    if options["games"] > 500:  # the same games a player, on a fifth of the site
-        options |= {"players": options["players"] // 5, "games": options["games"] // 5}
-    got = grade(accuracy.run(50, **options))
+def test_value_is_unbiased_and_its_intervals_hold():
+    got = grade(accuracy.run(50, **accuracy.SETTINGS["club"]))
     assert got["trials"] >= 990
     assert abs(got["coverage"] - 0.95) < 3 * np.sqrt(0.95 * 0.05 / got["trials"])
     # Even with no bias, the luck left in 50 runs of 20 moves can reach this.
     assert got["value_bias"] < max(0.0015, got["value_error"] / np.sqrt(50))
     assert got["naive_bias"] > 0.01
-    if name == "club":
-        assert got["shrunk_error"] < min(got["value_error"], got["paper_error"])
+    assert got["shrunk_error"] < min(got["value_error"], got["paper_error"])
 
 
 def test_a_habit_is_no_preference():

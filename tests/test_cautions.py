@@ -49,6 +49,7 @@ def test_without_dates_one_switcher_gets_no_verdict_and_skill_is_said_to_be_fixe
     assert (row.value, row.high) == (0.5, 0.5)  # the straight line says 100 points
 
 
+@pytest.mark.slow
 def test_no_verdict_contradicts_its_interval_and_none_passes_50():
     for seed in range(60, 140):
         games = simulate.population(8, 30, effects=[1.5], lambdas=[0], seed=seed).games
@@ -76,6 +77,7 @@ def test_form_is_each_players_last_three_results():
         sb.move_values(read(frame, "rush"), "form")
 
 
+@pytest.mark.slow
 def test_the_placebo_after_a_loss_needs_form():
     games = replace(simulate.population(**simulate.POPULATIONS["sparse"]).games, ordered=True)
     plain, mended = (sb.placebo_check(games, c, placebos=100).iloc[2] for c in (None, "form"))
@@ -115,6 +117,7 @@ def test_players_who_always_tie_get_one_rating():
 
 
 @pytest.mark.parametrize("size", [2, 4])
+@pytest.mark.slow
 def test_the_intervals_of_skills_hold(size):
     """A player's true skill is their mean chance against the others, less a half."""
     rng, held = np.random.default_rng(0), []

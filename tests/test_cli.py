@@ -11,6 +11,8 @@ from helpers import ROOT, league, run, values
 import skillbias as sb
 from skillbias import simulate
 
+pytestmark = pytest.mark.slow
+
 CHESS = (
     "values",
     ROOT / "data/chess.csv.gz",

@@ -15,6 +15,8 @@ from helpers import ROOT
 import skillbias as sb
 from skillbias import simulate, tta
 
+pytestmark = pytest.mark.slow
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"```(python|console)\n(.*?)```", re.S)
 

@@ -10,6 +10,8 @@ import download
 import pytest
 from journals import serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def make_data(tmp_path):

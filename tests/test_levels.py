@@ -130,12 +130,14 @@ def test_a_learning_curve_is_recovered_or_noted():
     assert "follows recent results" in dropped.note
 
 
+@pytest.mark.slow
 def test_yomis_new_characters(downloaded):
     downloaded("yomi")
     row = sb.values_by(real.yomi(), "practice").iloc[0]
     assert (row.naive, row.value) == pytest.approx((-0.082, -0.022), abs=0.002)
 
 
+@pytest.mark.slow
 def test_years_and_months_come_from_the_dates_unless_a_column_has_the_name():
     frame = league()
     months = sb.values_by(read(frame), "month", only="rush")
@@ -159,6 +161,7 @@ def test_years_and_months_come_from_the_dates_unless_a_column_has_the_name():
         (lambda t: t, "score>=10", "tells the result"),
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_be_split_says_why(change, by, message):
     with pytest.raises(sb.InputError, match=message):
         sb.values_by(read(change(league())), by)

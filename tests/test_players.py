@@ -13,6 +13,7 @@ from skillbias.fit import chances
 
 
 @pytest.mark.parametrize("only_winners", [False, True])
+@pytest.mark.slow
 def test_skills_maximise_the_plackett_luce_posterior(only_winners):
     frame = league(games=60, players=6).drop(columns="date")
     frame["score"] += np.random.default_rng(0).random(len(frame)) / 2

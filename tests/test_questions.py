@@ -48,6 +48,7 @@ def test_matchups(dense):
     assert (one.value, one.low, one.games) == (-back.value, -back.high, back.games)
 
 
+@pytest.mark.slow
 def test_combos(dense):
     table = sb.combo_values(dense.games, "seat").set_index(["move", "partner"])
     held = dense.cards.join(dense.leaders)
@@ -70,11 +71,13 @@ def test_against_in_a_list_swaps_one_card_for_the_other(dense):
     np.testing.assert_allclose(table["value"], joint[1:] - joint[0], atol=1e-8)
 
 
+@pytest.mark.slow
 def test_a_move_column_as_a_control_is_the_joint_fit(dense):
     table = sb.move_values(dense.games, ["seat", "cards"], only=CARDS, quiet=True)
     dense.check(table, gaps(dense.frame, dense.cards))
 
 
+@pytest.mark.slow
 def test_exclusive_moves_fitted_jointly_are_each_against_the_rest(dense):
     table = sb.move_values(dense.games, "leader", only="Caesar", quiet=True)
     others = sb.move_values(dense.games, against="Caesar", quiet=True)["value"]
@@ -83,6 +86,7 @@ def test_exclusive_moves_fitted_jointly_are_each_against_the_rest(dense):
 
 
 @pytest.mark.parametrize("by", ["map", "players", "game>=120"])
+@pytest.mark.slow
 def test_values_by(dense, by):
     frame = dense.frame
     level = {
@@ -96,11 +100,13 @@ def test_values_by(dense, by):
     dense.check(table, gaps(frame, split))
 
 
+@pytest.mark.slow
 def test_a_joint_fit_of_one_column_has_the_interval_of_the_fit_alone(dense):
     alone, joint = (sb.move_values(dense.games, c, only="rush", quiet=True) for c in ([], "rush"))
     np.testing.assert_allclose(joint[["se", "low", "high"]], alone[["se", "low", "high"]])
 
 
+@pytest.mark.slow
 def test_only_changes_no_estimate(dense):
     everything = sb.move_values(dense.games, quiet=True).set_index("move")
     two = sb.move_values(dense.games, only=["oil", "Homer"], quiet=True).set_index("move")
@@ -136,6 +142,7 @@ def test_a_constant_companion_is_named():
     assert not notes[2:].str.contains("comes with").any()
 
 
+@pytest.mark.slow
 def test_past_the_limits_the_question_is_narrowed(dense, monkeypatch):
     whole = sb.matchup_values(dense.games, "leader", only=["Caesar", "Homer"])
     monkeypatch.setattr(matchups, "MOST_JOINT", 2)
@@ -167,6 +174,7 @@ def test_past_the_limits_the_question_is_narrowed(dense, monkeypatch):
         (lambda games: sb.move_values(games, against="rush"), "no other move"),
     ],
 )
+@pytest.mark.slow
 def test_bad_questions(ask, message):
     with pytest.raises(sb.InputError, match=message):
         ask(read(league()))

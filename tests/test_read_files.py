@@ -14,6 +14,8 @@ from readers import content, read, said, saved
 import skillbias as sb
 from skillbias.support import limits
 
+pytestmark = pytest.mark.slow
+
 CLEAN = league(games=30)
 EXPECTED = content(CLEAN)
 

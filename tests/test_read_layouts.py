@@ -12,6 +12,8 @@ from readers import played, read, said, saved
 
 import skillbias as sb
 
+pytestmark = pytest.mark.slow
+
 
 def duels(seed=0, games=25):
     """One row a game, with no ties."""

@@ -9,6 +9,8 @@ from readers import content, read, said
 
 import skillbias as sb
 
+pytestmark = pytest.mark.slow
+
 CLEAN = league(games=60)
 CLEAN["won"] = CLEAN["score"] == CLEAN.groupby("game")["score"].transform("max")
 

@@ -68,6 +68,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_the_suggested_command_reads_the_games(case, tmp_path, capsys):
     frame, flags, truth = CASES[case]
     frame.to_csv(tmp_path / "my games.csv", index=False)

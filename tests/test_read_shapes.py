@@ -12,6 +12,8 @@ from helpers import ROOT, run
 from readers import by_command, command_after, played
 from scipy.stats import rankdata
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(int(os.environ.get("SKILLBIAS_SEEDS", "3")))
 PEOPLE = ["Ada", "@bo", "Cy Young", "Di, Jr", "Éd", "007", "NA", "雪"]
 DECKS = ["Foxes", "Hares", "Moles & Co", "=Owls"]

@@ -15,6 +15,8 @@ from readers import content, read, said, saved
 import skillbias as sb
 from skillbias.support import limits
 
+pytestmark = pytest.mark.slow
+
 CLEAN = league(games=60)
 CLEAN["player"] = CLEAN["player"].replace("P1", "Zoé")
 EXPECTED = content(CLEAN)

@@ -8,6 +8,8 @@ from readers import played, read, said
 
 import skillbias as sb
 
+pytestmark = pytest.mark.slow
+
 
 def matches(sizes=(3, 3), games=40, seed=0):
     rng, rows = np.random.default_rng(seed), []

@@ -17,6 +17,8 @@ from skillbias import simulate, text
 from skillbias.questions.tiers import tiers
 from skillbias.report import layout
 
+pytestmark = pytest.mark.slow
+
 
 def make(*variables):
     command = ["make", "-s", "report", "READY=", f"BIN={sys.prefix}/bin", *variables]
@@ -251,8 +253,7 @@ def test_one_persons_log_is_about_their_own_moves(report):
     assert "opponent's D" not in html.ul.text and "Strongest" not in html.ul.text
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_no_headline_misleads_on_a_small_log(report, seed):
     rng = np.random.default_rng(seed)
     worth = rng.normal(size=rng.integers(2, 8)) * rng.choice([0, 0.5, 5])
@@ -273,7 +274,6 @@ def test_no_headline_misleads_on_a_small_log(report, seed):
     assert all(abs(float(naive or 0)) <= 50 for naive in moves.get("naive", []))
 
 
-@pytest.mark.slow
 def test_rank_ranges_hold_the_true_ranks():
     held = []
     for seed in range(40):

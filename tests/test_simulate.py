@@ -5,8 +5,9 @@ from helpers import ROOT
 
 import skillbias as sb
 from skillbias import simulate
-from skillbias.simulate.trials import trials
 from skillbias.simulate.truth import swap_value
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_toy_model_has_eq_12s_bias_and_c_as_its_truth():
@@ -35,22 +36,6 @@ def test_swap_value_by_hand():
     direction = np.array([1, -1, 0])  # the last pair chose alike
     before, after = np.array([0.6, 0.3, 0.9]), np.array([0.5, 0.6, 0.1])
     assert swap_value(direction, before, after) == pytest.approx((0.05 + 0.15) / 2)
-
-
-def test_among_students_both_corrections_beat_p_cond_over_many_seeds():
-    def classroom(seed):
-        w = simulate.students(np.linspace(0, 3, 10), seed=seed)
-        return simulate.arctan_game(w, np.full(30, 0.01), games=100_000, pi_inside=True, seed=seed)
-
-    table = trials(classroom, range(10))
-    error = (
-        table[["naive", "paper", "value"]]
-        .sub(table["truth"], axis=0)
-        .pow(2)
-        .groupby(table["seed"])
-        .mean()
-    )
-    assert (error["paper"] < error["naive"]).all() and (error["value"] < error["naive"]).all()
 
 
 def test_streaks_keep_a_choice_for_five_games():

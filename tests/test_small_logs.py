@@ -58,6 +58,7 @@ def test_by_margin_is_least_squares_on_the_differences_in_score():
         lambda games, **options: sb.values_by(games, "players", **options),
     ],
 )
+@pytest.mark.slow
 def test_margins_scale_with_the_scores_and_verdicts_do_not(ask):
     frame = league()
     one, ten = (
@@ -116,6 +117,7 @@ def test_results_that_give_no_margin(change, message):
         sb.move_values(read(change(league())), outcome="margin")
 
 
+@pytest.mark.slow
 def test_the_dealt_worlds_rank_alike_by_margin(downloaded):
     downloaded("rftg")
     games = real.dealt_worlds(order="game")

@@ -36,6 +36,7 @@ def by_side(frame):
 
 
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.slow
 def test_value_is_least_squares_on_the_pairs_of_sides(seed):
     frame = team_league(seed)
     sides, heroes, skills, sleep = by_side(frame)
@@ -105,6 +106,7 @@ def test_skills_find_a_planted_order():
 
 
 @pytest.mark.parametrize("name", ["public, with regulars", "rosters"])
+@pytest.mark.slow
 def test_preference_drift_and_the_three_checks(name):
     options = simulate.TEAM_POPULATIONS[name] | {"games": 3_000}
     frame = simulate.teams(**options | {"players": min(options["players"], 3_000)}).games.to_frame()

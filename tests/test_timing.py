@@ -36,12 +36,14 @@ def small():
 @pytest.mark.parametrize(
     ("sides", "members"), [((2,), 1), ((6,), 1), ((2, 3, 4, 5, 6), 1), ((2, 3), 3)]
 )
+@pytest.mark.slow
 def test_a_leaders_worthless_move_comes_to_nothing(sides, members):
     row = statue(*race(5000 // min(sides), sides, members))
     assert row.naive > row.skill_removed > 0.08
     assert abs(row.value) < 3 * row.se < 0.05
 
 
+@pytest.mark.slow
 def test_a_real_move_keeps_its_value():
     """The truth: the same games without the bonus, weighted by how open it was who would build."""
     (frame, events), (plain, _) = race(4000, bonus=2), race(4000)
@@ -57,6 +59,7 @@ def test_a_real_move_keeps_its_value():
     assert f"must account for {row.robustness:.0%} of who makes it" in row.note
 
 
+@pytest.mark.slow
 def test_skill_is_not_removed_twice():
     """A rare, worthless move of the best players, whose skill is mostly in their lead already."""
     row = statue(*habit_of_the_best())
@@ -159,6 +162,7 @@ def test_moves_that_nobody_makes_or_makes_first(small):
         ({"event": ""}, "3 events with no name"),
     ],
 )
+@pytest.mark.slow
 def test_events_that_cannot_be_used_are_counted(small, change, note):
     frame, events = small
     with pytest.warns(sb.SkillBiasWarning, match=f"Set aside {note}"):
@@ -264,6 +268,7 @@ def test_journals_give_each_rounds_change_in_culture(tmp_path, capsys):
     assert events.query("event == 'Moses'")["time"].item() == 2
 
 
+@pytest.mark.slow
 def test_the_journals_two_tables_go_together(tmp_path, capsys):
     (folder := tmp_path / "journals").mkdir()
     for seed in range(60):

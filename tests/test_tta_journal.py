@@ -239,6 +239,7 @@ def test_journals_are_parsed_again_only_when_one_changes(collection, monkeypatch
         assert read_journals(collection).players["game"].nunique() == 59
 
 
+@pytest.mark.slow
 def test_many_journals_are_parsed_in_parallel_to_the_same_result(
     collection, monkeypatch, tmp_path_factory
 ):

@@ -10,6 +10,8 @@ from skillbias.tta.cards import identify
 from skillbias.tta.entries import COLOURS, classify
 from skillbias.tta.journal import parse
 
+pytestmark = pytest.mark.slow
+
 
 def real_records(downloaded, edition):
     with warnings.catch_warnings():

@@ -17,6 +17,8 @@ from run_notebooks import NOTEBOOKS, execute
 from skillbias.tta import site as collector
 from skillbias.tta.journal import parse
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def site(monkeypatch):

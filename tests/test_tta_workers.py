@@ -11,6 +11,8 @@ from journals import invented_game, write
 
 from skillbias.tta import folder, read_journals
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = """
 import multiprocessing, sys
 from skillbias.tta import folder
@@ -27,14 +29,12 @@ def journals(tmp_path):
     return tmp_path
 
 
-@pytest.mark.slow
 def test_a_script_needs_no_main_guard(journals):
     (journals / "script.py").write_text(SCRIPT)
     command = [sys.executable, journals / "script.py", journals]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "4\n"
 
 
-@pytest.mark.slow
 def test_a_killed_worker_gives_a_message(journals, monkeypatch):
     monkeypatch.setattr(folder, "BATCH", 1)
     monkeypatch.setattr(folder.joblib, "cpu_count", lambda: 2)

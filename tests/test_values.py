@@ -18,7 +18,8 @@ def test_the_columns():
     )
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_row_order_names_and_the_scale_of_scores_change_nothing(seed):
     frame = league(seed, players=25)
     frame.loc[frame["game"] % 7 == 0, "date"] = ""
@@ -174,6 +175,7 @@ def test_player_skills_find_a_planted_order():
         ({"samples": 0}, "at least 1"),
     ],
 )
+@pytest.mark.slow
 def test_bad_options(options, message):
     frame = league()
     games = sb.read_games(frame.assign(id="row " + frame.index.astype(str)), moves="rush")

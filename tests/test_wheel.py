@@ -6,9 +6,12 @@ import sys
 import venv
 import zipfile
 
+import pytest
 from helpers import ROOT
 from journals import invented_game, write
 from packaging.requirements import Requirement
+
+pytestmark = pytest.mark.slow
 
 
 def needs(requirements, found):

@@ -10,6 +10,7 @@ from skillbias.fit import estimates, solver
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("thin", [0, solver.THIN], ids=["diagonal", "factorised"])
+@pytest.mark.slow
 def test_value_is_least_squares_on_the_pairs(seed, thin, monkeypatch):
     monkeypatch.setattr(solver, "THIN", thin)
     frame = league(seed, players=8 + 15 * seed)

@@ -14,6 +14,8 @@ import skillbias as sb
 from skillbias.fit import blocks
 from skillbias.support.writing import check_place, write_whole
 
+pytestmark = pytest.mark.slow
+
 resource = pytest.importorskip("resource")
 
 
@@ -53,7 +55,6 @@ def test_the_place_is_checked_before_the_work(capsys, tmp_path):
     assert code == 2 and "Name another folder" in err
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
 def test_a_process_that_is_ended_in_mid_write_leaves_one_whole_file(tmp_path, ending):
     (tmp_path / "a.html").write_text("old")
