@@ -56,7 +56,7 @@ class LeastSquares:
 
 
 def conjugate_gradients(
-    apply: Operator, precondition: Operator, target: np.ndarray, tolerance: float, steps: int = 0
+    apply: Operator, precondition: Operator, target: np.ndarray, tolerance: float, *, steps: int = 0
 ) -> tuple[np.ndarray, np.ndarray]:
     """Solve apply(x) = target for every column, and say which columns converged.
 
@@ -97,7 +97,9 @@ def _factorised(normal: sparse.csr_array, skills: int) -> Operator | None:
         return None
     if bandwidth > THIN:
         trial = normal @ np.cos(np.arange(len(diagonal)))[:, None]
-        if conjugate_gradients(normal.dot, lambda r: r / diagonal[:, None], trial, 1e-6, 100)[1]:
+        if conjugate_gradients(normal.dot, lambda r: r / diagonal[:, None], trial, 1e-6, steps=100)[
+            1
+        ]:
             return None
     # The matrix is singular. A smaller addition would magnify rounding errors past the tolerance.
     definite = (normal + sparse.diags_array(1e-6 * diagonal)).tocsc()

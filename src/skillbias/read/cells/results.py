@@ -43,14 +43,14 @@ def scores(column: pd.Series, game: pd.Series, notes: list[str]) -> pd.Series:
             )
             raise bad_cell(column, shared, problem)
     remedy = "is not a score. Write a number or a sum such as 3+20+5, or leave the cell blank."
-    return _parse(column, codes, text, total, remedy)
+    return _parse(column, codes, text, total, problem=remedy)
 
 
 def ranks(column: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(column):
         return -_finite(column)
     remedy = "is not a rank. Write it as 2, 2nd, 2. or T2, or leave the cell blank."
-    return -_parse(column, *distinct(column), _rank, remedy)
+    return -_parse(column, *distinct(column), _rank, problem=remedy)
 
 
 def are_marks(column: pd.Series) -> bool:
@@ -68,7 +68,7 @@ def wins(column: pd.Series, game: pd.Series, names: list[pd.Series]) -> pd.Serie
         return outcomes(column, game, names)
     meanings = WINS | {"t": 0.5} if {"w", "l"} & set(words) else WINS
     remedy = "is not a win, a loss or a draw. Write 1/0, yes/no or W/L/D; for points use --score."
-    result = _parse(column, codes, text, meanings.get, remedy)
+    result = _parse(column, codes, text, meanings.get, problem=remedy)
     # Where only winners are marked, a blank is a loss. Otherwise it is a missing result.
     return result if (result == 0).any() else result.fillna(0)
 
@@ -137,6 +137,7 @@ def _parse(
     codes: np.ndarray,
     text: pd.Series,
     read: Callable[[str], float | None],
+    *,
     problem: str,
 ) -> pd.Series:
     numbers = [np.nan if cell in BLANK else read(cell) for cell in text.map(fold)]

@@ -144,7 +144,7 @@ def _column(sheet: Sheet, layout: Layout, name: str) -> str:
 
 
 def _gathered(
-    sheet: Sheet, layout: Layout, name: str, each: Sequence[str], is_named: bool = True
+    sheet: Sheet, layout: Layout, name: str, each: Sequence[str], *, is_named: bool = True
 ) -> tuple[Layout, str]:
     """With a column for each seat under one name. Unless `is_named`, one that they have will do."""
     if len(each) != len(layout.seats):
