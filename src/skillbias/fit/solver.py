@@ -97,9 +97,10 @@ def _factorised(normal: sparse.csr_array, skills: int) -> Operator | None:
         return None
     if bandwidth > THIN:
         trial = normal @ np.cos(np.arange(len(diagonal)))[:, None]
-        if conjugate_gradients(normal.dot, lambda r: r / diagonal[:, None], trial, 1e-6, steps=100)[
-            1
-        ]:
+        _, is_quick = conjugate_gradients(
+            normal.dot, lambda r: r / diagonal[:, None], trial, 1e-6, steps=100
+        )
+        if is_quick:
             return None
     # The matrix is singular. A smaller addition would magnify rounding errors past the tolerance.
     definite = (normal + sparse.diags_array(1e-6 * diagonal)).tocsc()
