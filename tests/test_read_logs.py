@@ -3,6 +3,7 @@
 import json
 from xml.sax.saxutils import quoteattr
 
+import pandas as pd
 import pytest
 from helpers import league
 from readers import content, read, said
@@ -252,3 +253,12 @@ def test_bad_xml(tmp_path, xml, message):
     (tmp_path / "plays.xml").write_text(xml)
     with pytest.raises(sb.InputError, match=message):
         read(tmp_path / "plays.xml")
+
+
+@pytest.mark.parametrize("moves", ["deck", "My Deck"])
+def test_my_and_opponent_are_nobodys_names(moves):
+    log = pd.DataFrame(
+        {"My Deck": [*"ababab"], "Opponent Deck": [*"cdcdcd"], "Result": [*"WLWWLW"]}
+    )
+    games = read(log, moves=moves)
+    assert games.layout.is_log and games.n_players == 7

@@ -1,10 +1,12 @@
 """Sides that are named, found, or rightly not found."""
 
+import shlex
+
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import league
-from readers import played, read, said
+from readers import by_command, played, read, said
 
 import skillbias as sb
 
@@ -97,3 +99,18 @@ def test_players_who_merely_tie_are_no_team(seed):
     )
     assert not sb.read_games(frame).has_teams
     assert not sb.read_games(frame.drop(columns="score"), won="first").has_teams
+
+
+def test_line_ups_under_a_teams_name_are_noted_with_the_flags_that_read_them(tmp_path):
+    rng, headers = (
+        np.random.default_rng(0),
+        ["Red Attack", "Red Defence", "Blue Attack", "Blue Defence"],
+    )
+    people = [rng.permutation(["Ada", "Bo", "Cy", "Di", "Ed"])[:4] for _ in range(20)]
+    table = pd.DataFrame(people, columns=headers).assign(**{"Red Score": 10, "Blue Score": 7})
+    table.to_csv(tmp_path / "g.csv", index=False)
+    flags = shlex.split(said(read(table)).partition("hold people, add: ")[2])
+    games = by_command("players", tmp_path / "g.csv", *flags)
+    assert sides(games) == sorted(sorted(p[n : n + 2]) for p in people for n in (0, 2))
+    assert set(games.rows.query("game == '2' and score == 10")["player"]) == {*people[0][:2]}
+    assert not read(table.assign(**{"Red Defence": "Owl", "Blue Defence": "Fox"})).notes

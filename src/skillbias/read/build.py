@@ -140,6 +140,7 @@ def _rows(sheet: Sheet, request: Request, asked: dict[str, Any]) -> tuple[Sheet,
     layout = replace(guess(sheet, request), asked=asked)
     found = results(sheet, layout)
     rows = reshape(sheet, layout).noting(*suspicions.rounded_versions(sheet.frame))
+    rows = rows.noting(*suspicions.line_ups(sheet.frame, layout))
     del sheet
     _require_computed(
         rows, [layout.game, layout.player, layout.result, layout.order, *layout.moves]

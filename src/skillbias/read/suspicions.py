@@ -2,12 +2,16 @@
 
 import difflib
 import re
+import shlex
 from collections import Counter
 
 import pandas as pd
 
 from skillbias.errors import CHECK, SeriousNote
-from skillbias.read.cells.names import as_text
+from skillbias.read.cells.names import as_text, folded
+from skillbias.read.cells.numbers import quantities
+from skillbias.read.layout import Layout
+from skillbias.support.commands import as_flags
 from skillbias.support.words import fold, some
 
 SAMPLE = 5_000  # rows; these mistakes are a whole file's, so its start shows them
@@ -38,6 +42,28 @@ def partners(players: pd.Series) -> list[str]:
         SeriousNote(
             f"{CHECK}names such as {some(names[joined], 1)} were each read as one player. To rate "
             "the people, give each a row, with a column that says who was on which team."
+        )
+    ]
+
+
+def line_ups(table: pd.DataFrame, layout: Layout) -> list[str]:
+    """`Red Attack, Red Defence` may hold people: names that recur, but never within one game."""
+    if not layout.names or layout.is_log or "names" in layout.asked:
+        return []
+    stems = [s for s, each in layout.columns.items() if all(each) and s not in layout.moves]
+    stems = [s for s in stems if quantities(table[layout.headers(s)[0]].head(SAMPLE), []) is None]
+    seats = [(layout.columns[s][n], team) for n, team in enumerate(layout.seats) for s in stems]
+    cells = table[[header for header, _ in seats]].head(SAMPLE).apply(folded)
+    if len(stems) < 2 or (cells.nunique(axis=1) == len(seats)).mean() < 0.9:
+        return []
+    if cells.iloc[:, 0].isin(cells.iloc[:, 1]).mean() < 0.5:
+        return []
+    players, teams = map(list, zip(*seats, strict=True))
+    flags = as_flags({"player": players, "team": teams, layout.kind: layout.headers(layout.result)})
+    return [
+        SeriousNote(
+            f"{CHECK}{some(layout.names)} were read as the players. If they are teams, and "
+            f"{some(players, 1)} hold people, add: {shlex.join(flags)}"
         )
     ]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from skillbias.errors import InputError
 from skillbias.read.cells.numbers import quantities
@@ -16,7 +17,7 @@ from skillbias.support.words import count, fold, some
 
 def guess(sheet: Sheet, request: Request) -> Layout:
     """A layout whose columns all exist, or one refusal that names all that is wanting."""
-    request = _split_at_commas(request, list(sheet.frame))
+    request = _for_each_member(_split_at_commas(request, list(sheet.frame)))
     layout = find_seats(sheet.frame, request)
     marked = {h.removesuffix(CONTROL): (h,) for h in sheet.frame if h.endswith(CONTROL)}
     if marked and len(layout.seats) == 1:
@@ -163,6 +164,16 @@ def _gathered(
 
 def _in_use(layout: Layout) -> tuple[str | None, ...]:
     return layout.player, layout.result, *layout.moves
+
+
+def _for_each_member(request: Request) -> Request:
+    """With `--team red red blue blue`, a result may have a column for each team."""
+    teams = list(dict.fromkeys(request.team))
+    for kind in RESULTS:
+        if 1 < len(each := getattr(request, kind)) == len(teams) < len(request.team):
+            by_seat: Any = [each[teams.index(team)] for team in request.team]
+            request = replace(request, **{kind: by_seat})
+    return request
 
 
 def _split_at_commas(request: Request, headers: list[str]) -> Request:

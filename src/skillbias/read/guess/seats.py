@@ -39,12 +39,14 @@ def find_seats(table: pd.DataFrame, request: Request) -> Layout:
     ids = filter(None, [match(request.game, headers)] if request.game else spelt("game", headers))
     if player and any(is_long(table[game], table[player]) for game in ids):
         return Layout(player=player)
+    opponents = spelt("opponent", headers)
     if not (player and (request.player or key(player) == "player")):
         for layout in _proposals(headers, [*results, *request.moves]):
+            if any(re.fullmatch(SEATS["opponent"], fold(name)) for name in layout.names):
+                return _log(headers, request, players, opponents[0] if opponents else "none")
             return layout
         if len(results) > 1:  # a column of scores under each player's name
             return _seated(headers, [], [name.title() for name in _labels(results)])
-    opponents = spelt("opponent", headers)
     if not request.game and (opponents or _is_one_persons(table, player, request)):
         return _log(headers, request, players, opponents[0] if opponents else "none")
     return Layout(player=players[0] if players else None)
