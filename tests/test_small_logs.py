@@ -162,10 +162,16 @@ def test_a_chess_export_needs_no_flag_but_the_moves(tmp_path, capsys):
         day = pd.Timestamp("2023-01-01") + pd.Timedelta(days=n)
         tags = {"Date": f"{day:%Y.%m.%d}", "White": white, "Black": black, "Result": result}
         tags |= {"WhiteElo": rng.integers(1400, 1600), "BlackElo": rng.integers(1400, 1600)}
+        tags["Opening"] = f"{first} {reply} Game"
         head = "".join(f'[{name} "{value}"]\n' for name, value in tags.items())
         games.append(f"{head}\n1. {first} {reply} 2. Nf3 Nf6 {result}\n\n")
     (tmp_path / "me.pgn").write_text("".join(games))
     code, out, err = run(capsys, "values", tmp_path / "me.pgn", "--moves", "opening")
     mine = next(line for line in out.splitlines() if "as white" in line and " 1.d4 " in line)
     assert code == 0 and "good" in mine and "opening as black" in out and "one person's log" in err
+    named = sb.move_values(read(tmp_path / "me.pgn", "opening_name"), quiet=True)
+    assert named.groupby("group")["games"].sum().to_dict() == {
+        "opening_name as black": 200,
+        "opening_name as white": 200,
+    }
     assert "whose skill is not fully removed" in out

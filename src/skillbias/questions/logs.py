@@ -44,7 +44,7 @@ def find_log(games: Games) -> Log | None:
     note = (
         f"This is one person's log, so the opponents met under {FEWEST_MEETINGS} times "
         f"({count(games.n_players - (played >= FEWEST_MEETINGS).sum(), 'player')}) count as one "
-        "field. "
+        "field, and a move is valued against the owner's games without it. "
     )
     name = next((name for name in games.rows if fold(name) in RATINGS), None)
     rating = None if name is None else pd.to_numeric(games.rows[name], errors="coerce")
@@ -80,6 +80,7 @@ def by_chooser(log: Log) -> tuple[Games, dict[str, tuple[str, np.ndarray]]]:
     if colours and games.rows[colours[0]].nunique() == 2:
         colour = games.rows[colours[0]].astype(str)
         choosers = {"{} as " + c: log.is_owner & (colour == c) for c in sorted(colour.unique())}
+        games = _of_both_colours(games, colour)
     own = games.made[log.is_owner].T @ indicator(games.game[log.is_owner], len(games))
     everyone = games.made.T @ indicator(games.game)
 
@@ -102,3 +103,13 @@ def by_chooser(log: Log) -> tuple[Games, dict[str, tuple[str, np.ndarray]]]:
         return games, origins
     table = pd.concat(moves, ignore_index=True)
     return replace(games, moves=table, made=sparse.hstack(made, format="csc")), origins
+
+
+def _of_both_colours(games: Games, colour: pd.Series) -> Games:
+    """A column that only one colour has, such as the opening's name, is the whole game's."""
+    by_colour = (games.made.T @ indicator(pd.factorize(colour)[0])).toarray()
+    colours = pd.DataFrame(by_colour > 0).groupby(games.moves["group"]).transform("any")
+    is_shared = colours.sum(axis=1).to_numpy() == 1
+    in_game = indicator(games.game)
+    shared = in_game @ (in_game.T @ games.made.multiply(is_shared))
+    return replace(games, made=sparse.csc_array(games.made + shared > 0, dtype=np.int8))
