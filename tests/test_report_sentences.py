@@ -159,11 +159,11 @@ def test_the_handicap_is_the_largest_clear_one(handicap, said):
 @pytest.mark.parametrize(
     ("tied_to", "value", "noise", "said"),
     [
-        ("skill", 0.005, 0.002, "favour show +9.0 points with skill left in, and +0.5 with skill "
-         "removed. Passed"),
+        ("skill", 0.005, 0.002, "favour. They show +9.0 points with skill left in, and +0.5 "
+         "with skill removed. Passed"),
         ("skill", 0.001, 0.0001, "Passed"),
         ("experience", -0.007, 0.002, "Some bias is left, so distrust values about this small."),
-        ("results", 0.007, 0.002, "about this small, or add --control form."),
+        ("results", 0.007, 0.002, "small, or allow for each player's last three results"),
         ("results", 0.07, 0.011, "too few games to check moves that players turn to after a loss"),
     ],
 )  # fmt: skip
@@ -213,3 +213,20 @@ def test_differences_name_the_moves_that_differ_and_the_worth_of_newness():
         "one. Of 2 moves that can be compared, the value clearly differs for Fox."
     )
     assert sentences.differences(table[1:].assign(differs=False)).endswith("differs for none.")
+
+
+def test_events_are_named_on_the_side_of_their_verdict():
+    table = pd.DataFrame({"move": [*"ABC"], "verdict": ["bad", "unclear", "good"]})
+    assert words(sentences.given_the_standing(table)).endswith("helps: C; it clearly hurts: A.")
+    assert sentences.given_the_standing(table[1:2]).endswith("for none.")
+
+
+def test_the_helpers_of_released_notebooks_escape_text():
+    assert sentences.bullets(["<b>"]) == "<ul><li>&lt;b&gt;</li></ul>"
+    assert sentences.bullets(["<b>"], are_html=True) == "<ul><li><b></li></ul>"
+    assert words(sentences.sortable(pd.DataFrame({"a": ["<b>"]}))).split() == ["a", "<b>"]
+
+
+def test_moves_of_several_columns_are_named_with_theirs():
+    best, _ = findings(move("1", 3, "good") | {"group": "seat"}, move("Fox", 0))
+    assert best.startswith("Best: 1 (seat) ")

@@ -12,7 +12,7 @@ import skillbias
 from skillbias import text, verdicts
 from skillbias.errors import SeriousNote, warn
 from skillbias.games import Games
-from skillbias.questions import logs, request, tiers
+from skillbias.questions import cautions, logs, request, tiers
 from skillbias.questions.study import Study
 from skillbias.questions.timing import timed
 from skillbias.read.events import read_events
@@ -80,6 +80,8 @@ def write_report(
         parts |= sections.about_players(games, min_games)
     if history:
         parts["timing"] = timed(study, history).sort_values("value", ascending=False)
+        if "moves" not in parts:
+            parts["doubts"] += cautions.about_the_games(games, fixed_skill)
     of_events = history.notes if history else []
     warn(parts["doubts"] + of_events)
 
@@ -108,6 +110,8 @@ def _answers(study: Study, parts: dict[str, Any]) -> list[str]:
         answers += sentences.placebo_findings(check[sentences.is_biased(check)])
         if parts["margins"] is not None and not study.log:
             answers += sentences.handicaps(parts["margins"])
+    if "timing" in parts:
+        answers.append(sentences.given_the_standing(parts["timing"]))
     if study.log:
         answers.append(escape(study.log.note))
     elif "players" in parts:

@@ -50,7 +50,11 @@ def about_moves(study: Study, games: Games, win_chances: str) -> dict[str, Any]:
         "moves": table,
         "advice": checks.games_needed(study.games, table, sentences.GOAL),
         "tiers": {
-            column: (tiers(moves), len(moves))
+            column: (
+                tiers(moves),
+                len(moves),
+                len(np.unique(study.games.game[study.choosers(column)])),
+            )
             for column, moves in table.dropna(subset="value").groupby("group")
             if len(moves) > 2
         },

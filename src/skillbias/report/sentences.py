@@ -14,6 +14,7 @@ from skillbias.verdicts import MATTERS
 
 GOAL = 0.02  # the margin that counts as enough games, here and in the notebooks
 MOST_NAMED = 8
+FORM = "each player's last three results (<code>--control form</code>)"
 HABITS = {
     "misleading": " Stronger players have it the wrong way round.",
     "difficult": " Stronger players seem not to have noticed.",
@@ -167,6 +168,17 @@ def differences(table: pd.DataFrame) -> str:
     return " ".join(sentences) or "No move has enough games at two levels."
 
 
+def given_the_standing(table: pd.DataFrame) -> str:
+    """From `timed_values`: the events that it clearly pays, or costs, to make first."""
+    found = [
+        f"clearly {verb}: {_all(moves.map(_bold))}"
+        for verdict, verb in {"good": "helps", "bad": "hurts"}.items()
+        if len(moves := table["move"][table["verdict"] == verdict])
+    ]
+    said = "; it ".join(found) or "matters clearly for none"
+    return f"Between sides that stood equally well, making an event first {said}."
+
+
 def is_biased(check: pd.DataFrame) -> pd.Series:
     """The kinds of placebo in `placebo_check` that clearly show a value."""
     return _is_checked(check) & (check["value"].abs() > np.maximum(3 * check["noise"], 0.0015))
@@ -186,11 +198,11 @@ def placebo_findings(check: pd.DataFrame) -> list[str]:
             continue
         outcome = "<b>Passed:</b> that is within chance of 0, or too small to matter."
         if row.biased:
-            remedy = ", or add <code>--control form</code>" if row.tied_to == "results" else ""
+            remedy = f", or allow for {FORM}" if row.tied_to == "results" else ""
             outcome = f"<b>Some bias is left,</b> so distrust values about this small{remedy}."
         sentences.append(
-            f"Worthless moves {which} show {points(row.naive)} points with skill left in, and "
-            f"{points(row.value)} with skill removed. {outcome}"
+            f"As a check, we made up worthless moves {which}. They show {points(row.naive)} points "
+            f"with skill left in, and {points(row.value)} with skill removed. {outcome}"
         )
     return sentences
 
@@ -199,9 +211,9 @@ def remedy(before: float, check: pd.DataFrame) -> str:
     """What allowing for form did to the placebos that follow a loss."""
     after = check.set_index("tied_to")["value"]["results"]
     return (
-        f"Worthless moves {PLACEBOS['results']} showed {points(before)} points in these games. So "
-        "this page also allows for each player's last three results, as "
-        f"<code>--control form</code> does. They now show {points(after)}."
+        f"As a check, we made up worthless moves {PLACEBOS['results']}. They showed "
+        f"{points(before)} points, so this page also allows for {FORM}. "
+        f"They now show {points(after)}."
     )
 
 
