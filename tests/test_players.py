@@ -1,11 +1,13 @@
 """Players' chances, records and careers."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 import real
 import small_logs
-from helpers import league, read, run
+from helpers import ROOT, league, read, run
 from scipy import optimize, special, stats
 
 import skillbias as sb
@@ -99,3 +101,10 @@ def test_a_career_follows_a_player_who_improves(capsys, tmp_path):
     flags = ["--moves", "deck", "--order", "game", "--only", "ADA", "--plot"]
     code, out, _ = run(capsys, "players", tmp_path / "g.csv", *flags, tmp_path / "p.png")
     assert code == 0 and out.startswith("Ada, move by move") and (tmp_path / "p.png").exists()
+
+
+def test_with_no_moves_a_look_up_gives_the_players_own_rank(capsys):
+    code, out, _ = run(
+        capsys, "players", ROOT / "data/simulated-club.csv", "--only", "ada", "--format", "csv"
+    )
+    assert code == 0 and pd.read_csv(io.StringIO(out))["player"].tolist() == ["Ada"]

@@ -10,6 +10,7 @@ import pandas as pd
 
 from skillbias.errors import find
 from skillbias.games import Games
+from skillbias.questions.groups import ALL
 from skillbias.support.words import count, printable, some, width
 from skillbias.verdicts import MEANINGS, PAIR_MEANINGS
 
@@ -22,7 +23,7 @@ CAVEATS = (
     "ahead still looks good: no skill correction removes that."
 )
 KEY = {
-    "level": "the games, or the hands, in which it was made",
+    "level": "the group of games, or of players, that the row is about",
     "games": "games in which some sides had it and others did not",
     "chosen": "the share of players' games in which it was chosen",
     "won": "the share of those games that its player won",
@@ -35,8 +36,8 @@ KEY = {
     "skill removed": "the same as value, but with the standing before the move left in",
     "expected": "what the two choices' overall strengths predict",
     "preference": "how much more often a player one standard deviation stronger makes it",
-    "change": "from its first level; for one choice of several, beyond the others' mean change",
-    "differs": "whether it clearly differs between the levels (Benjamini-Hochberg at 5%)",
+    "change": "its gain since its first level, less the other choices' mean gain if it has rivals",
+    "differs": "whether it clearly differs between the levels, allowing for how many were examined",
 }
 PLAYER_KEY = {
     "beats": "the share of opponents that the player finished ahead of",
@@ -117,7 +118,7 @@ def readable(table: pd.DataFrame, digits: int = 1, *, best_guess: bool = False) 
         shown[name] = cells(name, partial(signed, scale=100) if name == "preference" else signed)
     shown["its interval"] = interval("change_")
     if "differs" in table:
-        shown["differs"] = np.where(table["differs"], "yes", "no")
+        shown["differs"] = np.select([table["p"].isna(), table["differs"]], ["", "yes"], "no")
     if "verdict" in table:
         shown["verdict"] = table["verdict"].where(table["low"].notna(), "")
     shown["note"] = table.get("note", "")
@@ -162,16 +163,17 @@ def clearest(table: pd.DataFrame, most: int) -> pd.DataFrame:
 
 def screen(table: pd.DataFrame, view: View) -> str:
     """The rows with numbers; then the others; then a key."""
-    if view.player:
+    is_ranking = "rank" in table
+    if view.player and not is_ranking:
         shown = readable_record(table[: view.top or None])
         parts = [f"{view.player}, move by move:", _aligned(shown), _key(RECORD_KEY, shown)]
-        return "\n\n".join(parts if len(table) else ["No moves: name some with --moves."]) + "\n"
-    is_ranking = "rank" in table
+        return "\n\n".join(parts if len(table) else [f"{view.player} made no move."]) + "\n"
     known = table[table["rank" if is_ranking else "value"].notna()]
     most = LONG if view.top is None else view.top or len(table)
     chosen = known.head(most) if view.is_sorted or is_ranking else clearest(known, most)
     if not (view.is_sorted or is_ranking or "against" in table or "level" in table):
         chosen = chosen.sort_values("games", ascending=False, kind="stable")
+        chosen = chosen.sort_values("group", kind="stable") if "group" in table else chosen
 
     parts = _left_out(table, known, chosen, view.top)
     if len(chosen) and is_ranking:
@@ -211,7 +213,8 @@ def omitted(whole: pd.DataFrame, part: pd.DataFrame) -> str:
     """How much of a table is shown, if not all. A move's levels count as one."""
     kind = next(noun for column, noun in ROWS_ARE.items() if column in whole)
     if "differs" in whole:
-        kind, whole, part = "move", *(t.drop_duplicates(["group", "move"]) for t in (whole, part))
+        moves = (t[t["move"] != ALL].drop_duplicates(["group", "move"]) for t in (whole, part))
+        kind, whole, part = "move", *moves
     if len(part) == len(whole):
         return ""
     left = len(whole) - len(part)
@@ -225,6 +228,9 @@ def _explanations(table: pd.DataFrame, shown: pd.DataFrame) -> list[str]:
     if "skill_removed" in table:
         meanings["games"] = "games in which one side made it before another"
         meanings["value"] = "what making it first is worth, given the skills and the standing"
+    if "level" in table and (table["level"] == "practised").any():
+        meanings["level"] = "new: in a player's first five games with it; practised: afterwards"
+        meanings["value"] = "its worth against an opponent's practised choice, with skill removed"
     if "partner" in table:
         return [
             _key(meanings, shown),

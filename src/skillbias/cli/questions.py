@@ -47,10 +47,13 @@ def _players(games: "sb.Games", arguments: Arguments) -> Any:
 
     if arguments.player_only:
         arguments.player_only = players.player_named(games, arguments.player_only)
-        return sb.player_moves(games, arguments.player_only)
+        if len(games.moves):
+            return sb.player_moves(games, arguments.player_only)
     table = players.team_skills(games) if arguments.teams else sb.player_skills(games)
     warn(cautions.about_losers(games))
-    return players.ranked(table, arguments.min_games)
+    table = players.ranked(table, arguments.min_games)
+    is_one = arguments.player_only and "player" in table
+    return table[table["player"] == arguments.player_only] if is_one else table
 
 
 def _answer(ask: Question, arguments: Arguments) -> None:

@@ -123,6 +123,7 @@ def fit_levels(
             parts.append(_each_alone(study, levels, asked))
         usage.append(_usage(study, levels, asked))
     table = study.estimate(*parts).join(pd.concat(usage, ignore_index=True))
+    table.loc[table["win_rate"].isna(), "note"] = "nobody made it at this level"
     table["step"] = np.tile(range(len(levels.names)), len(moves))
     table["level"] = levels.names[table["step"]]
     table = table.set_axis(np.concatenate([part.sources[:, 0] for part in parts]))

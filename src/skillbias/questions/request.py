@@ -139,8 +139,8 @@ def _halves(games: Games) -> np.ndarray:
     if plays_again.sum() < FEWEST_TO_SPLIT:
         raise InputError(
             f"There are too few players to split by skill: {count(plays_again.sum(), 'player')} "
-            f"with two games or more, and it takes {FEWEST_TO_SPLIT}. For one person's record, "
-            "use `skillbias players FILE --only NAME`."
+            f"with a skill to go by, and it takes {FEWEST_TO_SPLIT}. For one person's record, "
+            "use `skillbias players FILE --moves COLUMN --only NAME`."
         )
     skill = skills.ridge_skills(games, allow_for_moves=True)[:, 0].round(6)
     return (skill > np.median(skill[plays_again]))[games.player].astype(int)
