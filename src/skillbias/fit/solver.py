@@ -32,7 +32,8 @@ class LeastSquares:
         self.normal = self.direct = None
         # X'X has an entry for every two players who meet: too many, where games are large.
         meetings = np.square(np.diff(self.design.indptr), dtype=float).sum()
-        if min(meetings, len(varies) ** 2) <= max(6 * self.design.nnz, 0 if ridge else MOST_FILL):
+        entries = min(meetings, len(varies) ** 2) if skills else meetings  # or the work to form it
+        if entries <= max(6 * self.design.nnz, 0 if ridge else MOST_FILL):
             normal = self.transpose @ self.design + sparse.diags_array(self.penalty[:, 0])
             self.normal = normal if normal.nnz <= 4 * self.design.nnz else None
             self.direct = _factorised(normal, skills)

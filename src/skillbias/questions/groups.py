@@ -233,9 +233,11 @@ def with_changes(
 
     pool_of, found = {move: pool for pool in pools for move in pool.part.index}, []
     for move in moves:
-        pool = pool_of.get(move) or Pool(pd.DataFrame(0, [move], range(levels)), moves[:0])
-        compared = np.union1d(pool.baseline, move)
-        at, part = fitted.get_indexer(compared), pool.part.loc[compared].to_numpy()
+        compared, part = np.array([move]), np.zeros((1, levels))
+        if pool := pool_of.get(move):
+            compared = np.union1d(pool.baseline, move)
+            part = pool.part.loc[compared].to_numpy()
+        at = fitted.get_indexer(compared)
         found.append(since_the_first(value[at], errors[at], part, compared == move))
     change, se, p = map(np.ravel, zip(*found, strict=True))
     table = values.loc[moves].assign(change=change, change_se=se, p=p.repeat(levels))
