@@ -191,6 +191,12 @@ def test_tiers_part_only_what_can_be_told_apart():
     assert tiers(table, most=5)["move"].tolist() == ["Top", "Up", "B", "Down", "Low"]
 
 
+@pytest.mark.parametrize(("verdict", "sign", "tier"), [("good", 1, "A"), ("bad", -1, "C")])
+def test_a_verdict_leaves_the_middle_tier_only_with_its_best_guess(verdict, sign, tier):
+    table = pd.DataFrame([move("a", sign, verdict), move("b", -sign, verdict, value=5 * sign)])
+    assert tiers(table).set_index("move")["tier"].to_dict() == {"a": tier, "b": "B"}
+
+
 def test_the_plot_shows_each_move_in_its_tier():
     table = pd.DataFrame([move("$a$", 9, "good"), move("b", 0), move("c", np.nan)])
     ax = sb.plot_tiers(table, title="Decks")

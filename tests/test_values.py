@@ -144,6 +144,16 @@ def test_verdicts_and_that_small_clubs_get_none_that_rest_on_preference():
     assert set(verdicts.judge(table.assign(games=29), 500)) == {"good", "bad", "unclear"}
 
 
+def test_the_edges_of_the_verdicts():
+    table = pd.DataFrame({"value": [0.005, 0.015], "se": 0.001, "preference": 0.1, "p": 0.5})
+    table = table.assign(preference_se=0.01, games=30, clear=False)
+    assert list(verdicts.judge(table, 50)) == ["overrated", "unclear"]
+    assert list(verdicts.judge(table, 50, whole_win=2)) == ["overrated"] * 2
+    assert list(verdicts.direction(table.assign(clear=True), "up", "down")) == ["up"] * 2
+    assert verdicts.two_sided(pd.Series(1.96), pd.Series(1)).item() == pytest.approx(0.05, abs=1e-4)
+    assert verdicts.clear(pd.Series([0.05])).item()
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_benjamini_hochberg_agrees_with_scipy(seed):
     p = np.random.default_rng(seed).random(60) ** 4
