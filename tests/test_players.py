@@ -12,6 +12,7 @@ from scipy import optimize, special, stats
 
 import skillbias as sb
 from skillbias.fit import chances
+from skillbias.questions import cautions
 
 
 @pytest.mark.parametrize("only_winners", [False, True])
@@ -49,6 +50,7 @@ def test_unranked_losers_are_said_to_count_as_tied():
     with pytest.warns(sb.SkillBiasWarning) as caught:
         sb.move_values(read(frame.assign(won=won).drop(columns="score")))
     assert any("losers as tied" in str(warning.message) for warning in caught)
+    assert not cautions.about_losers(read(frame))
 
 
 @pytest.mark.slow

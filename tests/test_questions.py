@@ -44,6 +44,8 @@ def test_matchups(dense):
     strengths = gaps(dense.frame, dense.leaders[["Caesar", "Homer"]])
     caesar, homer = least_squares(dense.y, strengths, dense.seats, dense.skills)
     np.testing.assert_allclose(table.loc[cells, "expected"], [caesar - homer, caesar, homer])
+    strength = {"Caesar": caesar, "Homer": homer, "Moses": 0}
+    assert matchups.by_strength(table.reset_index()) == sorted(strength, key=strength.get)[::-1]
     one, back = table.loc["Caesar", "Homer"], table.loc["Homer", "Caesar"]
     assert (one.value, one.low, one.games) == (-back.value, -back.high, back.games)
 

@@ -175,3 +175,15 @@ def test_a_chess_export_needs_no_flag_but_the_moves(tmp_path, capsys):
         "opening_name as white": 200,
     }
     assert "whose skill is not fully removed" in out
+
+
+def test_matchups_in_a_log_are_between_the_two_sides_choices():
+    log = small_logs.personal_log(0, 200)
+    log["deck"] = np.random.default_rng(0).choice(["Fox", "Owl"], len(log))
+    with pytest.warns(sb.SkillBiasWarning, match="one person's log"):
+        table = sb.matchup_values(read(log, "deck", order="game"))
+    met = (log.groupby("game")["deck"].nunique() == 2).sum()
+    assert table[["move", "against", "games"]].to_numpy().tolist() == [
+        ["Fox", "Owl", met],
+        ["Owl", "Fox", met],
+    ]
