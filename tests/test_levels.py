@@ -188,6 +188,9 @@ def test_mid_lane_against_mid_lane():
     assert chart["verdict"]["mid", "A", "B"] == "counters"
     assert chart["low"]["mid", "A", "B"] < 0.25 < chart["high"]["mid", "A", "B"]
     assert (chart["verdict"]["top"] == "unclear").all()
+    crowd = rows.assign(lane="bench", player=rows["player"] + 20)
+    charts = sb.matchup_values(read(pd.concat([rows, crowd]), "hero"), by="lane")
+    assert set(charts["level"]) == {"mid", "top"}  # two sit on the bench, so it has no chart
     with pytest.raises(sb.InputError, match="name the role with --by"):
         sb.matchup_values(games)
 

@@ -148,3 +148,14 @@ def test_notes_on_partners_counts_and_patches_that_may_be_misread():
     frame = frame.assign(player=frame["player"] + " & Bo", patch=1.1)
     notes = " ".join(read(frame.replace({"hero": {"Bard": "2x Ahri"}}), "hero").notes)
     assert "each read as one player" in notes and "'2x Ahri'" in notes and "1.10" in notes
+
+
+@pytest.mark.filterwarnings("ignore::skillbias.errors.SkillBiasWarning")
+def test_newness_counts_the_heroes_that_are_new_to_a_sides_members():
+    frame = team_league(0, members=(2,))
+    frame["hero"] = frame["hero"] + (frame.index % 2).astype(str)  # teammates never share one
+    keys, (sides, heroes, skills, _) = [frame["game"], frame["team"]], by_side(frame)
+    new = (frame.groupby(["player", "hero"]).cumcount() < 5).groupby(keys).sum()
+    table = sb.values_by(read(frame, "hero", order="game"), "practice", fixed_skill=True)
+    expected = least_squares(pairs_of(sides)[2], gaps(sides, new), gaps(sides, heroes), skills)
+    assert table["value"][0] == pytest.approx(expected[0], abs=1e-6)

@@ -8,6 +8,7 @@ from scipy.stats import false_discovery_control
 import skillbias as sb
 from skillbias import simulate, verdicts
 from skillbias.fit import preference
+from skillbias.questions.values import Analysis
 
 
 def test_the_columns():
@@ -191,3 +192,9 @@ def test_bad_options(options, message):
     games = sb.read_games(frame.assign(id="row " + frame.index.astype(str)), moves="rush")
     with pytest.raises(sb.InputError, match=message):
         sb.move_values(games, **options)
+
+
+def test_two_notes_on_a_move_are_joined():
+    own, papers = pd.Series(["a", "a", ""]), pd.Series(["b", "", "b"])
+    table, _ = Analysis(pd.DataFrame({"note": own}), [], papers, []).in_full()
+    assert table["note"].tolist() == ["a; b", "a", "b"]
