@@ -89,6 +89,7 @@ def test_advice_covers_moves_that_have_no_number_yet():
     table = sb.move_values(games, quiet=True)
     more = sb.games_needed(games, table, 0.1)["more_games"]
     assert table["value"].isna().all() and (more[:3] > 90).all() and pd.isna(more[3])
+    assert sb.games_needed(games, table.assign(switchers=0))["more_games"].isna().all()
     with pytest.raises(sb.InputError, match="Expected Games, not DataFrame"):
         sb.games_needed(league(), table)
 

@@ -187,3 +187,17 @@ def test_matchups_in_a_log_are_between_the_two_sides_choices():
         ["Fox", "Owl", met],
         ["Owl", "Fox", met],
     ]
+
+
+def test_a_logs_opponents_have_their_own_moves_and_their_ratings_set_what_is_expected():
+    log = small_logs.personal_log(0, 400)
+    is_owner, is_hard = log["player"] == "owner", log["game"] % 4 == 0
+    log["deck"] = np.where(is_hard, "Fox", "Owl")
+    log.loc[~is_owner, "deck"] = np.where(log["game"][~is_owner] % 5, "Hare", "Mole")
+    log.loc[is_hard & ~is_owner, "elo"] += 800
+    log.loc[is_hard, "won"] = 1 - is_owner[is_hard]
+    games = read(log, "deck", order="game")
+    played = sb.move_values(games, quiet=True).set_index("move")["games"].to_dict()
+    assert played == {"Fox": 100, "Owl": 300, "opponent's Hare": 320, "opponent's Mole": 80}
+    expected = sb.player_moves(games, "owner").set_index("move")["expected"]
+    assert expected["Fox"] < 0.15 < 0.4 < expected["Owl"]

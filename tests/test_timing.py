@@ -172,10 +172,10 @@ def test_events_that_cannot_be_used_are_counted(small, change, note):
 
 def test_games_without_events_are_set_aside(small):
     frame, events = small
-    some = events[events["game"] % 3 > 0]
+    some = events[events["game"] % 3 < 2]  # the last game is among those without
     with pytest.warns(sb.SkillBiasWarning, match="Set aside 50 games without events"):
         row = statue(frame, some)
-    assert row.value == pytest.approx(statue(frame[frame["game"] % 3 > 0], some).value)
+    assert row.value == pytest.approx(statue(frame[frame["game"] % 3 < 2], some).value)
 
 
 def stamps(events):
