@@ -103,9 +103,19 @@ def test_a_long_chain_has_the_closed_form_answer():
     )
 
 
+def test_a_slow_schedule_is_solved_directly_however_large_it_is(monkeypatch):
+    games = sb.read_games(chain(500), moves="move")
+    expected = sb.move_values(games, quiet=True)["value"][0]
+    for limit in "THIN", "MOST_FILL":  # as if the games were far too many for both
+        monkeypatch.setattr(solver, limit, 0)
+    monkeypatch.setattr(solver, "MAX_STEPS", 20)
+    assert values(chain(500), "move")["value"][0] == pytest.approx(expected)
+
+
 def test_a_solver_that_has_not_converged_says_so(monkeypatch):
     monkeypatch.setattr(solver, "THIN", 0)
     monkeypatch.setattr(solver, "MOST_FILL", 0)
+    monkeypatch.setattr(solver, "FILL_RATIO", 0)
     monkeypatch.setattr(solver, "MAX_STEPS", 20)
     with pytest.warns(sb.SkillBiasWarning) as caught:
         table = sb.move_values(sb.read_games(chain(500), moves="move"))

@@ -14,6 +14,7 @@ Operator = Callable[[np.ndarray], np.ndarray]
 MAX_STEPS = 5_000
 THIN = 150  # the mean bandwidth up to which factorising is cheaper than iterating
 MOST_FILL = 5_000_000  # entries within the band, up to which it is worth a try
+FILL_RATIO = 15  # on large problems, that limit is this many times the entries already held
 
 
 class LeastSquares:
@@ -33,7 +34,7 @@ class LeastSquares:
         # X'X has an entry for every two players who meet: too many, where games are large.
         meetings = np.square(np.diff(self.design.indptr), dtype=float).sum()
         entries = min(meetings, len(varies) ** 2) if skills else meetings  # or the work to form it
-        if entries <= max(6 * self.design.nnz, 0 if ridge else MOST_FILL):
+        if entries <= (6 * self.design.nnz if ridge else _most_fill(self.design)):
             normal = self.transpose @ self.design + sparse.diags_array(self.penalty[:, 0])
             self.normal = normal if normal.nnz <= 4 * self.design.nnz else None
             self.direct = _factorised(normal, skills)
@@ -94,7 +95,7 @@ def _factorised(normal: sparse.csr_array, skills: int) -> Operator | None:
     if not skills or normal.shape[0] - skills >= THIN:
         return None
     diagonal, bandwidth = normal.diagonal(), _bandwidth(normal[:skills, :skills])
-    if bandwidth * skills > MOST_FILL and bandwidth > THIN:
+    if bandwidth * skills > _most_fill(normal) and bandwidth > THIN:
         return None
     if bandwidth > THIN:
         trial = normal @ np.cos(np.arange(len(diagonal)))[:, None]
@@ -105,7 +106,13 @@ def _factorised(normal: sparse.csr_array, skills: int) -> Operator | None:
             return None
     # The matrix is singular. A smaller addition would magnify rounding errors past the tolerance.
     definite = (normal + sparse.diags_array(1e-6 * diagonal)).tocsc()
-    return splu(definite, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0).solve
+    return splu(
+        definite, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}
+    ).solve
+
+
+def _most_fill(matrix: sparse.csr_array) -> int:
+    return max(MOST_FILL, FILL_RATIO * matrix.nnz)
 
 
 def _bandwidth(matrix: sparse.csr_array) -> float:
