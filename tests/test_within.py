@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import real
 from helpers import dense_fit, league, pairs_of, values
 
 import skillbias as sb
@@ -103,13 +104,12 @@ def test_a_long_chain_has_the_closed_form_answer():
     )
 
 
-def test_a_slow_schedule_is_solved_directly_however_large_it_is(monkeypatch):
-    games = sb.read_games(chain(500), moves="move")
-    expected = sb.move_values(games, quiet=True)["value"][0]
-    for limit in "THIN", "MOST_FILL":  # as if the games were far too many for both
-        monkeypatch.setattr(solver, limit, 0)
-    monkeypatch.setattr(solver, "MAX_STEPS", 20)
-    assert values(chain(500), "move")["value"][0] == pytest.approx(expected)
+def test_teams_that_seldom_part_converge_however_many_games_they_play(monkeypatch, downloaded):
+    downloaded("lol/matchinfo.csv")
+    monkeypatch.setattr(solver, "MOST_FILL", 0)  # as if there were far more games
+    monkeypatch.setattr(solver, "MAX_STEPS", 200)
+    blue = sb.move_values(real.league_of_legends("side"), quiet=True).iloc[0]
+    assert blue.value == pytest.approx(0.042, abs=5e-4)
 
 
 def test_a_solver_that_has_not_converged_says_so(monkeypatch):
