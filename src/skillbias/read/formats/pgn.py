@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -21,10 +20,13 @@ TIMES = [("EndDate", "EndTime"), ("UTCDate", "UTCTime"), ("Date", "EndTime")]
 
 TAG = r'\[\s*(\w+)\s*"(.{0,999}?)(?<![^\\]\\)"\s*\]'
 # A comment that is never closed ends where the next game's tags begin.
-COMMENT = r'\{(?:[^}\[]++|(?<!\n\n)\[|\[(?!\w+ "))*\}?|;.*+|(?<![^\n])%.*+'
+COMMENT = r'\{[^}\n]*+\}|\{(?:[^}\[]++|(?<!\n\n)\[|\[(?!\w+ "))*\}?|;.*+|%(?<![^\n]%).*+'
 TAGS = rf"(?P<tags>{TAG}(?:\s++|{TAG}|{COMMENT}|\[.*+)*)"
 GAME = re.compile(rf"{COMMENT}|{TAGS}(?P<moves>(?:[^\[{{;%]++|{COMMENT}|(?!{TAG}).)*)")
-MOVE = re.compile(r"O-O(?:-O)?|[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?")
+# Castling, a move that names its piece or file, or a pawn's step. A known first letter scans fast.
+MOVE = re.compile(r"[OKQRBNa-h](?:-O(?:-O)?|[a-h]?[1-8]?x?[a-h][1-8]|(?<=[a-h])[1-8])(?:=[QRBN])?")
+CLOCK = re.compile(r"\d\d?:\d\d:\d\d")
+LINKED_MOVES = re.compile(r"-\d+\.|\.\.\.")  # what follows an opening's name in Chess.com's link
 LONG_MOVE = re.compile(r"([KQRBN])[a-h][1-8](?:-|(?=x))|[a-h][1-8]-|([a-h])[1-8](?=x)")
 
 
@@ -38,7 +40,7 @@ def parse(text: str, plies: int | None = None) -> Iterator[tuple[dict[str, str],
             tags = {name: v.replace('\\"', '"').replace("\\\\", "\\") for name, v in pairs if name}
             moves = re.sub(COMMENT, " ", game["moves"])
             tags["Ending"] = "".join(moves.rsplit(None, 1)[-1:])
-            yield tags, list(islice(_main_line(moves), plies))
+            yield tags, _main_line(moves)[:plies]
 
 
 def choices(moves: list[str], side: int, depth: int = 1) -> tuple[str, str]:
@@ -62,7 +64,7 @@ def read(text: str, depth: int) -> Sheet:
         elif tags.get("Termination", "").lower() == "abandoned":
             skipped["marked as abandoned"].append(number)
         else:
-            rows = [{"game": number} | _row(tags, moves, side, depth) for side in (0, 1)]
+            rows = _rows(number, tags, moves, depth)
             rows[0]["score"], rows[1]["score"] = WHITE_SCORES[result], 1 - WHITE_SCORES[result]
             by_variant["" if variant in STANDARD else variant] += rows
     if not by_variant:
@@ -88,34 +90,43 @@ def read(text: str, depth: int) -> Sheet:
     return Sheet(frame, tuple(notes), CHESS, result="score", separator="|", controls=("colour",))
 
 
-def _row(tags: dict[str, str], moves: list[str], side: int, depth: int) -> dict[str, object]:
-    colour = ["White", "Black"][side]
+def _rows(number: int, tags: dict[str, str], moves: list[str], depth: int) -> list[dict[str, Any]]:
+    """White's row and Black's."""
     day, time = next((pair for pair in TIMES if tags.get(pair[0], "")[:1].isdigit()), ("", ""))
-    clock = re.match(r"\d\d?:\d\d:\d\d", tags.get(time, ""))
-    # The first moves from a set-up position are no opening.
-    opening, castled = ("", "") if "FEN" in tags else choices(moves, side, depth)
-    linked = re.split(r"-\d+\.|\.\.\.", tags.get("ECOUrl", "").rpartition("/")[2])[0]
-    return {
-        "date": tags.get(day, "") + (f" {clock[0]:0>8}" if clock else ""),
-        "player": "" if tags.get(colour) in ("?", "NN", "N.N.") else tags.get(colour, ""),
-        "colour": colour.lower(),
-        "opening": opening,
-        "castled": castled,
-        "eco": tags.get("ECO", ""),
-        "elo": tags.get(f"{colour}Elo", ""),
-        "opening_name": tags.get("Opening", linked.replace("-", " ")),
-        "event": tags.get("Event", ""),
-        "time_control": tags.get("TimeControl", ""),
-    }
+    clock = CLOCK.match(tags.get(time, ""))
+    date = tags.get(day, "") + (f" {clock[0]:0>8}" if clock else "")
+    linked = LINKED_MOVES.split(tags.get("ECOUrl", "").rpartition("/")[2])[0]
+    rows = []
+    for side, colour in enumerate(["White", "Black"]):
+        # The first moves from a set-up position are no opening.
+        opening, castled = ("", "") if "FEN" in tags else choices(moves, side, depth)
+        rows.append(
+            {
+                "game": number,
+                "date": date,
+                "player": "" if tags.get(colour) in ("?", "NN", "N.N.") else tags.get(colour, ""),
+                "colour": ["white", "black"][side],
+                "opening": opening,
+                "castled": castled,
+                "eco": tags.get("ECO", ""),
+                "elo": tags.get(f"{colour}Elo", ""),
+                "opening_name": tags.get("Opening", linked.replace("-", " ")),
+                "event": tags.get("Event", ""),
+                "time_control": tags.get("TimeControl", ""),
+            }
+        )
+    return rows
 
 
-def _main_line(text: str) -> Iterator[str]:
+def _main_line(text: str) -> list[str]:
     """Without the variations. A move that is written in full, e2-e4, is shortened to e4."""
     if re.search(r"[-x](?<=[a-h][1-8].)", text):
         text = LONG_MOVE.sub(r"\1\2", text)
-    depth = 0
-    for piece in re.split(r"([()])", text.replace("0-0-0", "O-O-O").replace("0-0", "O-O")):
+    text = text.replace("0-0-0", "O-O-O").replace("0-0", "O-O")
+    depth, moves = 0, []
+    for piece in re.split(r"([()])", text) if "(" in text else [text]:
         if piece in ("(", ")"):
             depth = depth + 1 if piece == "(" else max(depth - 1, 0)
         elif depth == 0:
-            yield from (move[0] for move in MOVE.finditer(piece))
+            moves += MOVE.findall(piece)
+    return moves
