@@ -105,7 +105,7 @@ def read_games(
     request = _request(given)
     asked = {k: getattr(request, k) for k in given if getattr(request, k) != getattr(Request, k)}
     try:
-        games = _games(*_rows(open_source(source, request), request, asked), request)
+        games = _games(source, request, asked)
     except Refusal as refusal:
         refusal.options = refusal.options and {k: given[k] for k in asked} | refusal.options
         raise
@@ -135,8 +135,9 @@ def _listed(names: Any) -> list[str]:
     return ["" if name is None else str(name) for name in names]
 
 
-def _rows(sheet: Sheet, request: Request, asked: dict[str, Any]) -> tuple[Sheet, Layout]:
+def _rows(source: Source, request: Request, asked: dict[str, Any]) -> tuple[Sheet, Layout]:
     """The rows that count, each with its game, player, score and time, and how they were read."""
+    sheet = open_source(source, request)
     layout = replace(guess(sheet, request), asked=asked)
     found = results(sheet, layout)
     rows = reshape(sheet, layout).noting(*suspicions.rounded_versions(sheet.frame))
@@ -173,7 +174,8 @@ def _timed(rows: Sheet, layout: Layout, date_order: str | None) -> Sheet:
     return rows.noting(frame=rows.frame.assign(**{TIME: time}))
 
 
-def _games(rows: Sheet, layout: Layout, request: Request) -> Games:
+def _games(source: Source, request: Request, asked: dict[str, Any]) -> Games:
+    rows, layout = _rows(source, request, asked)
     frame, merge = rows.frame, request.merge_spellings
     notes = [*rows.notes, *suspicions.typos(frame[PLAYER].value_counts(), "player")]
     notes += suspicions.partners(frame[PLAYER])
