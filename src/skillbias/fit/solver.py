@@ -34,7 +34,8 @@ class LeastSquares:
         # X'X has an entry for every two players who meet: too many, where games are large.
         meetings = np.square(np.diff(self.design.indptr), dtype=float).sum()
         entries = min(meetings, len(varies) ** 2) if skills else meetings  # or the work to form it
-        if entries <= (6 * self.design.nnz if ridge else _most_fill(self.design)):
+        may_factorise = entries <= MOST_FILL or meetings <= _most_fill(self.design)
+        if entries <= 6 * self.design.nnz or (may_factorise and not ridge):
             normal = self.transpose @ self.design + sparse.diags_array(self.penalty[:, 0])
             self.normal = normal if normal.nnz <= 4 * self.design.nnz else None
             self.direct = _factorised(normal, skills)
