@@ -18,7 +18,7 @@ from speed import child, site
 
 import skillbias as sb
 from skillbias.games import listed
-from skillbias.support.limits import LIMITS
+from skillbias.support.limits import IN_8_GB
 
 HEADER = b"game,player,score,cards\n"
 PGN = """[Event "Rated blitz game"]
@@ -99,7 +99,7 @@ def million(card):
 
 def within_the_limits(card):
     measure(card, "5,000 games of 200 players", table(5_000, 200, each=2).to_parquet, 30)
-    frame = table(LIMITS["rows"] // 4, each=19.9)
+    frame = table(IN_8_GB["rows"] // 4, each=19.9)
     measure(card, "the most rows and moves made, from Parquet", frame.to_parquet, 180)
     extra = {f"extra {n}": frame.index % 1000 for n in range(6)}
     wide = frame.assign(score=frame["score"].round(2), **extra)
