@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import ThreadpoolController
 
 from skillbias.support.progress import bar
 
@@ -15,6 +17,8 @@ Done = TypeVar("Done")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 IN_FLIGHT = 48_000_000  # numbers in all the blocks at work; each is copied a few times
+
+_libraries = cache(ThreadpoolController)  # finding them takes a moment
 
 
 def in_parallel(
@@ -26,7 +30,9 @@ def in_parallel(
     threads = int(np.clip(IN_FLIGHT // max(numbers, 1), 1, CORES))
     pool = ThreadPoolExecutor(threads)
     try:
-        return list(bar(pool.map(work, jobs), label, len(jobs)))
+        # The linear algebra's own threads would only fight ours for the cores.
+        with _libraries().limit(limits=1 if threads > 1 else None):
+            return list(bar(pool.map(work, jobs), label, len(jobs)))
     finally:  # after Ctrl-C or an error, start nothing more
         pool.shutdown(cancel_futures=True)
 
