@@ -35,9 +35,13 @@ PGN = """[Event "Rated blitz game"]
 """
 
 
+def cap_memory():
+    """Before the child starts, since the package sets its limits when it is imported."""
+    resource.setrlimit(resource.RLIMIT_AS, (8_000_000_000, 8_000_000_000))
+
+
 def read(path, moves):
     """In a child process: print the seconds that reading takes, and what came of it."""
-    resource.setrlimit(resource.RLIMIT_AS, (8_000_000_000, 8_000_000_000))
     warnings.simplefilter("ignore", sb.SkillBiasWarning)
     read_games, start = sb.read_games, time.perf_counter()
     try:
@@ -50,7 +54,8 @@ def read(path, moves):
 def measure(card, what, write, most_seconds, moves="cards", is_refused=False):
     with tempfile.TemporaryDirectory() as folder:
         write(Path(folder, "games"))
-        _, memory, printed, _ = child(sys.executable, __file__, "--read", f"{folder}/games", moves)
+        command = sys.executable, __file__, "--read", f"{folder}/games", moves
+        _, memory, printed, _ = child(*command, preexec_fn=cap_memory)
     seconds, outcome = printed.split(" ", 1)
     as_expected = "limit of" in outcome if is_refused else not outcome.startswith("refused")
     bar = f"{'refused' if is_refused else 'read'} in {most_seconds} s"
