@@ -54,7 +54,9 @@ def played(rows: Sheet, columns: list[str]) -> Sheet:
     for name in columns:
         if not pd.api.types.is_numeric_dtype(rows.frame[name]):
             codes, text = distinct(rows.frame[name])
-            says = text.map(fold).map(UNPLAYED.search).notna() & ~text.isin(rows.frame[PLAYER])
+            says = text.map(fold).map(UNPLAYED.search).notna()
+            if says.any():  # a winner may be named so
+                says &= ~text.isin(rows.frame[PLAYER].unique())
             why = f"as forfeited or not played, for {name!r} says {some(text[says])}"
             rows = without(rows, says.take(codes), why)
     return rows
