@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -18,7 +19,8 @@ EARLY = 30  # plies within which castling counts
 # A day and its time, the most trusted first. Chess.com's daily games overlap, so the end counts.
 TIMES = [("EndDate", "EndTime"), ("UTCDate", "UTCTime"), ("Date", "EndTime")]
 
-TAG = r'\[\s*(\w+)\s*"(.{0,999}?)(?<![^\\]\\)"\s*\]'
+# A value seldom has quotes inside, so the quick match of one without them is tried first.
+TAG = r'\[\s*+(\w++)\s*+"([^"\n]{0,999}+|.{0,999}?)(?<![^\\]\\)"\s*\]'
 # A comment that is never closed ends where the next game's tags begin.
 COMMENT = r'\{[^}\n]*+\}|\{(?:[^}\[]++|(?<!\n\n)\[|\[(?!\w+ "))*\}?|;.*+|%(?<![^\n]%).*+'
 TAGS = rf"(?P<tags>{TAG}(?:\s++|{TAG}|{COMMENT}|\[.*+)*)"
@@ -40,7 +42,7 @@ def parse(text: str, plies: int | None = None) -> Iterator[tuple[dict[str, str],
             tags = {name: v.replace('\\"', '"').replace("\\\\", "\\") for name, v in pairs if name}
             moves = re.sub(COMMENT, " ", game["moves"])
             tags["Ending"] = "".join(moves.rsplit(None, 1)[-1:])
-            yield tags, _main_line(moves)[:plies]
+            yield tags, list(islice(_main_line(moves), plies))
 
 
 def choices(moves: list[str], side: int, depth: int = 1) -> tuple[str, str]:
@@ -118,15 +120,14 @@ def _rows(number: int, tags: dict[str, str], moves: list[str], depth: int) -> li
     return rows
 
 
-def _main_line(text: str) -> list[str]:
+def _main_line(text: str) -> Iterator[str]:
     """Without the variations. A move that is written in full, e2-e4, is shortened to e4."""
     if re.search(r"[-x](?<=[a-h][1-8].)", text):
         text = LONG_MOVE.sub(r"\1\2", text)
     text = text.replace("0-0-0", "O-O-O").replace("0-0", "O-O")
-    depth, moves = 0, []
+    depth = 0
     for piece in re.split(r"([()])", text) if "(" in text else [text]:
         if piece in ("(", ")"):
             depth = depth + 1 if piece == "(" else max(depth - 1, 0)
         elif depth == 0:
-            moves += MOVE.findall(piece)
-    return moves
+            yield from (move[0] for move in MOVE.finditer(piece))
