@@ -53,7 +53,8 @@ def tiers(values: pd.DataFrame, most: int = 60) -> pd.DataFrame:
     ranks = (-draws).argsort(axis=1).argsort(axis=1) + 1
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
     table = known.assign(tier=tier, best_rank=best, worst_rank=worst)
-    by_use = table["games"].mask(helps | hurts, np.inf).rank(method="first", ascending=False)
+    priority = table["games"].astype(float).mask(helps | hurts, np.inf)
+    by_use = priority.rank(method="first", ascending=False)
     shown = table[helps | hurts | (by_use <= most)]
     return shown.sort_values("move", key=lambda names: names.str.casefold()).sort_values(
         "tier", kind="stable"

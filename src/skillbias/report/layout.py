@@ -40,7 +40,8 @@ def rows(table: pd.DataFrame, columns: list[str]) -> dict[str, Any]:
         found = found | table["verdict"].ne("unclear")
     known = table.index[table["rank" if "rank" in table else "value"].notna()]
     stays = found | table.index.isin([*known[:ENDS], *known[-ENDS:]])
-    kept = table["games"].mask(stays, np.inf).rank(method="first", ascending=False) <= MOST_ROWS
+    priority = table["games"].astype(float).mask(stays, np.inf)
+    kept = priority.rank(method="first", ascending=False) <= MOST_ROWS
     shown = text.readable(table[kept], best_guess=True)
     for column in table.filter(DETAILS):
         heading, form = DETAILS[column]
