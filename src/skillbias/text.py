@@ -98,7 +98,8 @@ def readable(table: pd.DataFrame, digits: int = 1, *, best_guess: bool = False) 
         ends = zip(cells(f"{prefix}low", write), cells(f"{prefix}high", write), strict=True)
         return [f"{low} to {high}" if low else "" for low, high in ends]
 
-    shown = table.filter(["rank", *NAMES]).astype(str).map(printable, na_action="ignore")
+    labels = table.filter(["rank", *NAMES])
+    shown = labels.astype(str).map(printable, na_action="ignore").where(labels.notna())
     if "group" in table and table["group"].nunique() == 1:
         del shown["group"]
     shown["games"] = table["games"].map("{:,}".format)
