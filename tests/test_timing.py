@@ -250,7 +250,7 @@ def test_the_command(small, tmp_path, capsys):
 def test_the_plot_steps_through_the_three_numbers(small):
     table = sb.timed_values(read(small[0], []), small[1], only="statue")
     path = sb.plot_timing(table).lines[-1].get_xdata()
-    np.testing.assert_allclose(path, 100 * table.loc[0, ["naive", "skill_removed", "value"]].values)
+    np.testing.assert_allclose(path, 100 * table[["naive", "skill_removed", "value"]].iloc[0])
 
 
 def test_journals_give_each_rounds_change_in_culture(tmp_path, capsys):
