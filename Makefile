@@ -51,7 +51,7 @@ test: lint ## lint, then strict nbval, then pytest
 	$(SIDE_BY_SIDE) SKILLBIAS_FIGURES="$(DRAWN)" $(PY) -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
 	$(SIDE_BY_SIDE) SKILLBIAS_DRAWN="$(DRAWN)" $(PY) -m pytest -q -n 3 --dist worksteal
 
-quick: $(READY) ## pytest without its slow tier, in under a minute
+quick: $(READY) ## pytest without its slow tier, in a minute or two
 	$(SIDE_BY_SIDE) $(PY) -m pytest -q -n 2 --dist worksteal -m "not slow"
 
 oldest: ## the package's tests, on the oldest libraries that pyproject.toml allows
