@@ -72,7 +72,7 @@ typed = $(foreach v,$(sort $(.VARIABLES)),$(if $(filter command line,$(origin $v
 report: $(READY) ## one HTML page on your own games: GAMES=file MOVES=column [OUT=report.html]
 	@$(PY) tools/make_report.py $(typed)
 
-bench: $(READY) ## measure speed and accuracy against their bars (about an hour)
+bench: $(READY) ## measure speed and accuracy against their bars (an hour or more)
 	@missed=0; for study in speed reading accuracy timing; do $(PY) benchmarks/$$study.py || missed=1; done; exit $$missed
 
 book: $(READY) ## the notebooks and docs as a static site, in build/book
