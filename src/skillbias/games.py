@@ -170,5 +170,11 @@ def move_names(table: pd.DataFrame, always: bool = False) -> pd.Series:
     return names.mask(needs_group, names + " (" + table["group"].astype(str) + ")")
 
 
+def rank_by_games(table: pd.DataFrame, first: pd.Series) -> pd.Series:
+    """Each row's place, from 1, for cutting a table: those marked `first`, then the most played."""
+    priority = table["games"].astype(float).mask(first, np.inf)
+    return priority.rank(method="first", ascending=False)
+
+
 def numbered_moves(moves: int, group: str = "move") -> pd.DataFrame:
     return pd.DataFrame({"group": group, "move": [f"{group} {n}" for n in range(moves)]})

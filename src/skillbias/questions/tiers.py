@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias.fit.intervals import Z95
+from skillbias.games import rank_by_games
 from skillbias.verdicts import MATTERS
 
 
@@ -53,8 +54,7 @@ def tiers(values: pd.DataFrame, most: int = 60) -> pd.DataFrame:
     ranks = (-draws).argsort(axis=1).argsort(axis=1) + 1
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
     table = known.assign(tier=tier, best_rank=best, worst_rank=worst)
-    priority = table["games"].astype(float).mask(helps | hurts, np.inf)
-    by_use = priority.rank(method="first", ascending=False)
+    by_use = rank_by_games(table, first=helps | hurts)
     shown = table[helps | hurts | (by_use <= most)]
     return shown.sort_values("move", key=lambda names: names.str.casefold()).sort_values(
         "tier", kind="stable"

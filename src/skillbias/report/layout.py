@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias import text
-from skillbias.games import move_names
+from skillbias.games import move_names, rank_by_games
 from skillbias.support.words import printable
 
 DRAWN = 12  # rows in a chart
@@ -40,8 +40,7 @@ def rows(table: pd.DataFrame, columns: list[str]) -> dict[str, Any]:
         found = found | table["verdict"].ne("unclear")
     known = table.index[table["rank" if "rank" in table else "value"].notna()]
     stays = found | table.index.isin([*known[:ENDS], *known[-ENDS:]])
-    priority = table["games"].astype(float).mask(stays, np.inf)
-    kept = priority.rank(method="first", ascending=False) <= MOST_ROWS
+    kept = rank_by_games(table, first=stays) <= MOST_ROWS
     shown = text.readable(table[kept], best_guess=True)
     for column in table.filter(DETAILS):
         heading, form = DETAILS[column]
