@@ -1,11 +1,11 @@
 """Work on a few columns at a time, on every core that memory allows."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
+import joblib
 import numpy as np
 import pandas as pd
 from threadpoolctl import ThreadpoolController
@@ -15,7 +15,7 @@ from skillbias.support.progress import bar
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = joblib.cpu_count()
 IN_FLIGHT = 48_000_000  # numbers in all the blocks at work; each is copied a few times
 
 _libraries = cache(ThreadpoolController)  # finding them takes a moment

@@ -49,5 +49,6 @@ def printable(name: str) -> str:
 
 def width(name: str) -> int:
     """The columns that it takes on a screen, where a Chinese character takes two."""
-    spacing = (letter for letter in name if not unicodedata.combining(letter))
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
+    from wcwidth import wcswidth
+
+    return max(wcswidth(name), 0)
