@@ -11,16 +11,18 @@ from skillbias.notebook import data_folder
 
 HOST = "https://raw.githubusercontent.com"
 REGISTRY = Path(__file__).parents[1] / "data" / "downloads.txt"
+RETRIES = 3  # pooch waits a second longer before each
 
 
 def download(folder: Path, host: str, registry: Path = REGISTRY) -> int:
     """Fetch each file that is missing or damaged. Returns how many files there are."""
     pooch.get_logger().setLevel("WARNING")
     lines = [line.split() for line in registry.read_text().splitlines() if line[:1].isalnum()]
-    for name, checksum, source in lines:
-        target = folder / name
-        fetch = pooch.HTTPDownloader(timeout=30)
-        pooch.retrieve(f"{host}/{source}", checksum, target.name, target.parent, downloader=fetch)
+    checksums = {name: checksum for name, checksum, _ in lines}
+    urls = {name: f"{host}/{source}" for name, _, source in lines}
+    files = pooch.create(folder, host, registry=checksums, urls=urls, retry_if_failed=RETRIES)
+    for name in checksums:
+        files.fetch(name, downloader=pooch.HTTPDownloader(timeout=30))
     return len(lines)
 
 

@@ -43,7 +43,7 @@ def fetch(folder: Path, games: int, address: str = ADDRESS) -> int:
     if urlsplit(address).scheme not in ("http", "https"):
         raise InputError(f"The site's address must start with https://, unlike {address!r}.")
     folder.mkdir(parents=True, exist_ok=True)
-    for stale in folder.glob(".*.csv.part"):
+    for stale in folder.glob(".*.part"):
         stale.unlink()
     wanted = games - sum(1 for _ in folder.glob("*.csv"))
     if wanted <= 0:
@@ -142,7 +142,7 @@ class _Site:
         for _ in range(TRIES):
             reply = self.request(url, form)
             if not reply.is_redirect:
-                return reply.content.decode("latin-1")
+                return reply.content.decode("cp1252", "replace")
             # Followed here, so that each step is paced and the password goes nowhere else.
             url = urljoin(url, reply.headers["Location"])
             form = form if reply.status_code in (307, 308) else None
