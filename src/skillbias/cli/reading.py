@@ -1,6 +1,5 @@
 """The options that say how to read a file, which every command shares, and `skillbias read`."""
 
-import shlex
 import warnings
 from pathlib import Path
 from typing import Any
@@ -9,8 +8,8 @@ import skillbias as sb
 from skillbias.cli.options import SEVERAL, Arguments, Command, option, pick
 from skillbias.cli.output import show, tell
 from skillbias.errors import InputError, SkillBiasWarning, warn
-from skillbias.support.commands import FOR_EACH_SEAT, Refusal, as_flags
-from skillbias.support.writing import check_place, write_whole
+from skillbias.support.commands import FOR_EACH_SEAT, Refusal, as_flags, quoted
+from skillbias.support.writing import check_place, expand, write_whole
 
 DATE_ORDERS = ["day-first", "month-first", "year-first"]
 FIRST_GAMES = 3
@@ -45,7 +44,7 @@ def find_files(arguments: Arguments) -> None:
     """In `--player Name games.csv`, the last word is no column but the file."""
     for name in [] if arguments.file else FOR_EACH_SEAT:
         first, *rest = getattr(arguments, name) or [None]
-        if files := [word for word in rest if Path(word).expanduser().exists()]:
+        if files := [word for word in rest if any(map(Path.exists, expand(word)))]:
             setattr(arguments, name, [first, *(word for word in rest if word not in files)])
             arguments.file += files
     if not arguments.file:
@@ -76,7 +75,7 @@ def _quietly(arguments: Arguments) -> "sb.Games":
 
 
 def _command(arguments: Arguments, flags: list[str]) -> str:
-    return shlex.join(["skillbias", arguments.command, *arguments.file, *flags])
+    return quoted(["skillbias", arguments.command, *arguments.file, *flags])
 
 
 def _show(arguments: Arguments) -> None:
@@ -100,13 +99,14 @@ def _show(arguments: Arguments) -> None:
     if out:
         table, moves = _tidy(games)
         write_whole(out, text.to_csv(table).encode())
-        again = shlex.join(["skillbias", "read", str(out), *as_flags({"moves": moves})])
+        flags = as_flags({"moves": moves, "merge_spellings": arguments.merge_spellings})
+        again = quoted(["skillbias", "read", str(out), *flags])
         parts.append(f"Saved {out}. To read that: {again}")
     show("\n\n".join(parts) + "\n", for_screen=True)
 
 
 def _paths(arguments: Arguments) -> list[Path]:
-    return [Path(file).expanduser() for file in arguments.file]
+    return [path for file in arguments.file for path in expand(file)]
 
 
 def _tidy(games: "sb.Games") -> tuple[Any, list[str]]:

@@ -1,7 +1,11 @@
 """Keywords written as a command, and the refusal that ends with one."""
 
+import shlex
+import sys
 from collections.abc import Mapping
 from typing import Any
+
+import mslex
 
 from skillbias.errors import InputError
 
@@ -24,6 +28,11 @@ class Refusal(InputError):
         given = (f"{name}={value!r}" for name, value in self.options.items() if value is not None)
         call = f" Try: read_games(..., {', '.join(given)})" if self.options else ""
         return self.problem + call
+
+
+def quoted(words: list[str]) -> str:
+    """The words as this system's shell takes them: cmd.exe ignores single quotes."""
+    return mslex.join(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def as_flags(options: Mapping[str, Any]) -> list[str]:

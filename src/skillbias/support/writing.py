@@ -1,11 +1,11 @@
 """Writing that loses nothing: a file is replaced whole or not at all."""
 
+import glob
 import os
 import select
 import shutil
 import signal
 import sys
-import tempfile
 import threading
 import zlib
 from collections.abc import Iterator, Sequence
@@ -17,13 +17,21 @@ from skillbias.errors import InputError
 ENDINGS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 
 
+def expand(name: str | os.PathLike[str]) -> list[Path]:
+    """The files that a name means. Windows leaves `~` and `*.csv` to the program."""
+    path = Path(name).expanduser()
+    matches = [] if os.path.exists(path) else sorted(glob.glob(str(path)))
+    return [*map(Path, matches)] or [path]
+
+
 def check_place(path: str | os.PathLike[str], suffixes: Sequence[str]) -> Path:
     """Refuse, before any work is done, a file that could not be written."""
     path = Path(path).expanduser()
     if path.suffix.lower() not in suffixes:
         raise InputError(f"Name a file that ends in {' or '.join(suffixes)}, not {path.name!r}.")
-    try:
-        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    try:  # TemporaryFile would try name after name in a folder that Windows protects
+        _part(path).touch()
+        _part(path).unlink()
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Name another folder.") from None
     try:
@@ -40,8 +48,7 @@ def check_place(path: str | os.PathLike[str], suffixes: Sequence[str]) -> Path:
 def write_whole(path: Path, content: bytes) -> None:
     """The content takes the file's name only once it is all on the disk."""
     target = path.resolve()
-    # Short, so that any name fits; and always the same, to replace what a power cut left.
-    part = target.with_name(f".{zlib.crc32(os.fsencode(target.name)):08x}.part")
+    part = _part(path)
     with _no_ending():
         try:
             with part.open("wb") as file:
@@ -57,6 +64,12 @@ def write_whole(path: Path, content: bytes) -> None:
         finally:
             with suppress(OSError):
                 part.unlink()
+
+
+def _part(path: Path) -> Path:
+    """Short, so that any name fits; and always the same, to replace what a power cut left."""
+    target = path.resolve()
+    return target.with_name(f".{zlib.crc32(os.fsencode(target.name)):08x}.part")
 
 
 @contextmanager
