@@ -1,6 +1,7 @@
 """The downloaded games, as the studies and tests use them."""
 
 import warnings
+from pathlib import Path
 
 import pandas as pd
 
@@ -16,6 +17,10 @@ def _read(table, **options):
     """These sets' notes are known: merged spellings, and a few games set aside."""
     with warnings.catch_warnings(action="ignore", category=sb.SkillBiasWarning):
         return sb.read_games(table, **options)
+
+
+def chess():
+    return _read(Path(__file__).parents[1] / "data/chess.csv.gz", moves="opening", order="year")
 
 
 def dealt_worlds(players="== 2", **options):

@@ -8,7 +8,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-FIRST, SECOND = "7ad4f84", "1fc0d0e"
+FIRST, SECOND, THIRD = "7ad4f84", "1fc0d0e", "e3b38c0"
 ROOT = Path(__file__).parents[1]
 
 
@@ -22,5 +22,5 @@ def run(code, *arguments, released):
                 archive.extractall(folder, filter="data")
             source = Path(folder) / "src"
         command = [sys.executable, "-c", code, *map(str, arguments)]
-        environment = os.environ | {"PYTHONPATH": str(source)}
+        environment = os.environ | {"PYTHONPATH": f"{source}{os.pathsep}{ROOT / 'benchmarks'}"}
         return subprocess.run(command, env=environment, check=True, capture_output=True).stdout

@@ -1,0 +1,90 @@
+"""Run the grid, and write its table into docs/measurements.md and data/grid-simulated.csv.
+
+Finished runs are kept in build/grid until the code changes, so a stopped grid resumes.
+"""
+
+import argparse
+import json
+import sys
+from hashlib import sha256
+from pathlib import Path
+
+import pandas as pd
+import released
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+import skillbias
+from grid import marks, table
+from grid.worlds import WORLDS
+from skillbias.notebook import has_download
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
+RELEASED = HERE / "released-simulated.csv"
+BATCH = 5  # runs that are saved together
+
+
+def fingerprint():
+    """Of the package, and of the files here that make and ask."""
+    own = (path for path in HERE.glob("*.py") if path.stem not in ("__main__", "table"))
+    files = sorted([*own, *Path(skillbias.__file__).parent.rglob("*.py")])
+    return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+
+
+def batch(folder, world, planted, seeds):
+    path = folder / f"{world}, {planted}, {seeds.start} to {seeds.stop}.json"
+    if not path.exists():
+        runs = [counts for seed in seeds for counts in marks.run(world, seed, planted)]
+        path.with_suffix(".part").write_text(json.dumps(runs))
+        path.with_suffix(".part").replace(path)
+    return json.loads(path.read_text())
+
+
+def all_runs(worlds, jobs):
+    folder = ROOT / "build/grid" / fingerprint()
+    folder.mkdir(parents=True, exist_ok=True)
+    batches = [
+        delayed(batch)(folder, world, planted, range(start, min(start + BATCH, runs)))
+        for world in worlds
+        for planted, runs in [(False, WORLDS[world].null_runs), (True, WORLDS[world].planted_runs)]
+        for start in range(0, runs, BATCH)
+    ]
+    done = Parallel(jobs, return_as="generator")(batches)
+    return [run for runs in tqdm(done, total=len(batches), disable=None) for run in runs]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("worlds", nargs="*", help="parts of worlds' names: only print their cells")
+    parser.add_argument("--jobs", type=int, default=-1, help="processes; by default one a core")
+    parser.add_argument("--release", action="store_true", help="measure the last release's bars")
+    parser.add_argument("--csv", action="store_true", help="only print the cells, as CSV")
+    asked = parser.parse_args()
+    if asked.release:
+        flags = [*asked.worlds, "--jobs", asked.jobs, "--csv"]
+        table.update(
+            RELEASED,
+            released.run("import grid.__main__ as m; m.main()", *flags, released=released.THIRD),
+        )
+        return
+    worlds = [name for name in WORLDS if any(part in name for part in asked.worlds or [""])]
+    missing = [
+        name for name in worlds if WORLDS[name].needs and not has_download(WORLDS[name].needs)
+    ]
+    runs = all_runs([name for name in worlds if name not in missing], asked.jobs)
+    if asked.csv:
+        print(marks.cells(runs).round(4).to_csv(index=False), end="")
+        return
+    cells = marks.cells(runs, pd.read_csv(RELEASED))
+    print(cells.round(3).to_string(index=False))
+    if missing:
+        print(f"Nothing was written, for these need `make data`: {'; '.join(missing)}")
+    elif not asked.worlds:
+        table.write(cells, ROOT)
+    if unnamed := table.unnamed_failures(cells, ROOT):
+        sys.exit(f"These fail, and the README does not name them: {'; '.join(unnamed)}")
+
+
+if __name__ == "__main__":
+    main()

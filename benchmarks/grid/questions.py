@@ -1,0 +1,186 @@
+"""The questions. Each takes a world and gives `claims`, or None where it does not apply."""
+
+import numpy as np
+import pandas as pd
+
+import skillbias as sb
+
+NIL = 0.005  # a smaller true effect counts as none, so that to claim it is false
+LARGE = 0.04  # a true effect of this size is there to be found
+WITHHELD = "no verdict|is understated"  # notes that take a row's range back
+UP = {"counters": 1, "synergy": 1, "countered": -1, "clash": -1, "good": 1, "bad": -1}
+
+
+def claims(table, said, effect, truth=np.nan, unit=1):
+    """A row for each of a table's. `said` is +1, -1 or 0 for the direction that it claims, `effect`
+    is the truth about that, and `truth` what its range should hold."""
+    note = table["note"] if "note" in table else pd.Series("", table.index)
+    has_range = table["low"].notna() & ~note.str.contains(WITHHELD)
+    effect, truth = (pd.Series(x, table.index, float) for x in (effect, truth))
+    return pd.DataFrame(
+        {
+            "said": said != 0,
+            "false": (said != 0) & (said * effect < NIL * unit),
+            "range": has_range & truth.notna(),
+            "held": has_range & truth.between(table["low"], table["high"]),
+            "planted": effect.abs() >= LARGE * unit,
+            "found": (effect.abs() >= LARGE * unit) & (said * effect > 0),
+            "withheld": ~has_range & (note != ""),
+        }
+    )
+
+
+def truth_of(world, question, table, *columns):
+    """For each row. With nothing planted, or no entry, it is 0."""
+    if question not in world.truth:
+        return np.zeros(len(table))
+    keys = table.set_index(list(columns)).index
+    return world.truth[question].reindex(keys).fillna(0).to_numpy()
+
+
+def applies(world, question):
+    return len(world.games.moves) > 0 and (question in world.truth or not world.planted)
+
+
+def direction(table):
+    """What the `verdict` says of a value."""
+    matters = table["verdict"].isin(["simple", "misleading", "difficult"])
+    return table["verdict"].map(UP).fillna(np.sign(table["value"]).fillna(0) * matters)
+
+
+def table_of_values(world, outcome="win"):
+    if outcome not in world.answers:
+        world.answers[outcome] = sb.move_values(world.games, world.controls, outcome=outcome)
+    return world.answers[outcome]
+
+
+def values(world):
+    if not applies(world, "values"):
+        return None
+    table = table_of_values(world)
+    truth = truth_of(world, "values", table, "move")
+    found = claims(table, direction(table), truth, truth)
+    if "preference" in world.truth:
+        lean = truth_of(world, "preference", table, "move")
+        verdict, agrees = table["verdict"], lean * table["value"] > 0
+        found["false"] |= (verdict == "difficult") & (np.abs(lean) > LARGE)
+        found["false"] |= ((verdict == "simple") & ~agrees) | ((verdict == "misleading") & agrees)
+    return found
+
+
+def by_score(world):
+    if not applies(world, "by score") or "players" not in world.truth:
+        return None
+    table = table_of_values(world, "margin")
+    truth = truth_of(world, "by score", table, "move")
+    return claims(table, direction(table), truth, truth, unit=45)  # points of score in a whole win
+
+
+def against(world):
+    if not applies(world, "against") or not world.choice:
+        return None
+    moves = world.games.moves
+    first = "F0" if world.planted else moves["move"][moves["group"] == world.choice].iloc[0]
+    table = sb.move_values(world.games, world.controls, against=first)
+    truth = truth_of(world, "against", table, "move")
+    return claims(table, direction(table), truth, truth)
+
+
+def matchups(world):
+    if not applies(world, "matchups") or not world.choice:
+        return None
+    table = sb.matchup_values(world.games, world.choice, world.controls).query("move < against")
+    counter, truth = (
+        truth_of(world, q, table, "move", "against") for q in ("counters", "matchups")
+    )
+    return claims(table, direction(table), counter, truth)
+
+
+def combos(world):
+    games = world.games
+    if not applies(world, "combos") or games.made.nnz <= len(games.size):
+        return None
+    most_played = np.argsort(-np.diff(games.made.indptr), kind="stable")[:10]
+    table = sb.combo_values(games, world.controls, only=list(games.moves["move"][most_played]))
+    truth = truth_of(world, "combos", table, "move", "partner")
+    return claims(table, direction(table), truth, truth)
+
+
+def by_level(world, question, by):
+    """A move's first row holds the claim that it differs."""
+    try:
+        table = sb.values_by(world.games, by, world.controls)
+    except sb.InputError:  # too few players to split, or no order of play
+        return None
+    if question == "by practice" and world.planted:
+        table = table[(table["move"] == "all choices") & (table["group"] == world.choice)]
+        truth = truth_of(world, question, table, "move")
+        return claims(table, table["differs"] * np.sign(table["value"]), truth, truth)
+    truth = pd.Series(truth_of(world, question, table, "move", "level"), table.index)
+    is_first = ~table.duplicated(["group", "move"])
+    spread = truth.groupby([table["group"], table["move"]]).transform(np.ptp)
+    return claims(table, 1 * (table["differs"] & is_first), spread * is_first, truth)
+
+
+def by_period(world):
+    if applies(world, "by period") and world.period:
+        return by_level(world, "by period", world.period)
+
+
+def by_skill(world):
+    if applies(world, "by skill"):
+        return by_level(world, "by skill", "skill")
+
+
+def by_practice(world):
+    if applies(world, "by practice"):
+        return by_level(world, "by practice", "practice")
+
+
+def timing(world):
+    if world.events is None:
+        return None
+    asked = list(world.truth["timing"].index)
+    table = sb.timed_values(world.games, world.events, world.controls, only=asked)
+    truth = truth_of(world, "timing", table, "move")
+    return claims(table, direction(table), truth, truth)
+
+
+def players(world):
+    """With effects planted, a player's chance holds their favourite moves too."""
+    if "players" not in world.truth or world.planted:
+        return None
+    table = sb.player_skills(world.games)
+    table = table.assign(low=table["chance_low"], high=table["chance_high"])
+    table["note"] = np.where(table["low"].isna(), "withheld, with a warning", "")
+    return claims(table, table["games"] * 0, 0, truth_of(world, "players", table, "player"))
+
+
+def more_games(world):
+    """From the first quarter: how many games would narrow the intervals to what all of them give?
+    The claim is false if it is out by more than a factor of two."""
+    if not applies(world, "values") or not world.planted:
+        return None
+    games, whole = world.games, table_of_values(world)
+    first = games.subset(np.arange(len(games)) < len(games) / 4)
+    early, reached = sb.move_values(first, world.controls), (whole["high"] - whole["low"]) / 2
+    more = sb.games_needed(first, early, reached.median())["more_games"].astype(float).median()
+    if not more >= 0:
+        return None
+    is_near = 0.5 <= (len(first) + more) / len(games) <= 2
+    return claims(pd.DataFrame({"low": [np.nan], "high": np.nan}), pd.Series([1]), NIL * is_near)
+
+
+QUESTIONS = {
+    "values": values,
+    "by score": by_score,
+    "against": against,
+    "matchups": matchups,
+    "combos": combos,
+    "by period": by_period,
+    "by skill": by_skill,
+    "by practice": by_practice,
+    "timing": timing,
+    "players": players,
+    "more games": more_games,
+}

@@ -1,0 +1,56 @@
+"""The cells as people read them."""
+
+import io
+import re
+
+import pandas as pd
+
+from grid.questions import QUESTIONS
+
+START, END = "<!-- make grid writes this table -->", "<!-- the end of the grid -->"
+
+
+def entry(cell):
+    """False claims / coverage / found, in percent."""
+    if cell.withheld > 0.9:
+        words = "withheld"
+    else:
+        shares = cell.false, cell.coverage, cell.found
+        words = "/".join("-" if pd.isna(share) else f"{100 * share:.0f}" for share in shares)
+    return words if cell.passes else f"**{words} fails**"
+
+
+def markdown(cells):
+    entries = cells.assign(entry=[entry(cell) for cell in cells.itertuples()])
+    wide = entries.pivot(index="world", columns="question", values="entry")
+    wide = wide.reindex(index=cells["world"].unique(), columns=list(QUESTIONS)).fillna("")
+    lines = [
+        ["world", *wide.columns],
+        ["---"] * (1 + wide.shape[1]),
+        *wide.reset_index().to_numpy(),
+    ]
+    return "\n".join(f"|{'|'.join(line)}|" for line in lines)
+
+
+def write(cells, root):
+    cells.round(4).to_csv(root / "data/grid-simulated.csv", index=False)
+    page = root / "docs/measurements.md"
+    old = re.compile(f"{START}.*{END}", re.DOTALL)
+    page.write_text(old.sub(f"{START}\n\n{markdown(cells)}\n\n{END}", page.read_text()))
+
+
+def update(path, csv):
+    """Replace the cells of the worlds that were run."""
+    new = pd.read_csv(io.BytesIO(csv))[
+        ["world", "question", "false", "coverage", "found", "is_right"]
+    ]
+    old = pd.read_csv(path) if path.exists() else None
+    kept = None if old is None else old[~old["world"].isin(new["world"])]
+    pd.concat([kept, new]).to_csv(path, index=False)
+
+
+def unnamed_failures(cells, root):
+    """The worlds with a failing cell that "What it cannot do" does not name."""
+    limits = (root / "README.md").read_text().partition("## What it cannot do")[2].split("\n## ")[0]
+    failing = cells["world"][~cells["passes"]].unique()
+    return [world for world in failing if world.lower() not in " ".join(limits.lower().split())]

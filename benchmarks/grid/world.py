@@ -1,0 +1,22 @@
+"""What a world hands to the questions."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from skillbias import Games
+
+
+@dataclass
+class World:
+    """One run's games. Unless something is `planted`, every value is 0 and nothing differs."""
+
+    games: Games
+    planted: bool
+    truth: dict[str, pd.Series] = field(default_factory=dict)  # by question, then by row
+    controls: list[str] = field(default_factory=list)
+    choice: str | None = None  # the column from which each side takes one move
+    period: str | None = None  # a column that splits the games by time
+    events: pd.DataFrame | None = None
+    lowest_wins: bool = False
+    answers: dict = field(default_factory=dict)  # tables that several questions read

@@ -1,0 +1,93 @@
+"""The worlds. To add one, give it a name, a way to make it from a seed, and its numbers of runs."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from grid import community as c
+from grid import shuffled
+from grid.community import Community
+from grid.ladder_log import ladder_log
+from grid.races import race
+from grid.world import World
+from skillbias import simulate
+
+
+class Entry(NamedTuple):
+    make: Callable[[int, bool], World]  # from a seed, and whether effects are planted
+    null_runs: int = 50  # in which nothing works
+    planted_runs: int = 15
+    needs: str = ""  # a download
+
+
+def site(seed, planted, **options):
+    effects = None if planted else np.zeros(20)
+    games, truth = simulate.population(seed=seed, effects=effects, **options)
+    return World(games, planted, {"values": truth})
+
+
+def drafts(seed, planted, **options):
+    games, truth = simulate.teams(seed=seed, **options)
+    return World(games, True, {"values": truth})
+
+
+def real(name, runs, needs, **options):
+    return Entry(partial(shuffled.shuffled, name=name, **options), runs, 0, needs)
+
+
+LADDER = {"players": 200, "rounds": 50}
+SWISS = {"players": 32, "rounds": 160, "meet": c.by_standing, "event": 40, "choose": c.every(40)}
+BEST = {"builder": "the best", "games": 4000, "spread": 2}
+
+WORLDS = {
+    # How people meet
+    "at random": Entry(Community()),
+    "a club, 60 games of four": Entry(Community(players=8, rounds=30, sides=4), 50, 30),
+    "a site with few games each": Entry(partial(site, players=2000, games=5000), 20, 20),
+    "a tight ladder": Entry(Community(**LADDER, meet=c.on_a_ladder(0.1)), 30, 15),
+    "a loose ladder": Entry(Community(**LADDER, meet=c.on_a_ladder(0.5)), 30, 15),
+    "a ladder with ratings": Entry(
+        Community(**LADDER, meet=c.on_a_ladder(0.1), rated=True), 30, 15
+    ),
+    "divisions": Entry(Community(players=64, meet=c.in_divisions), 40),
+    "Swiss events": Entry(Community(**SWISS, form=0.3), 80),
+    "a log, improving": Entry(partial(ladder_log, gain=300)),
+    "a log, decks kept long": Entry(partial(ladder_log, gain=150, kept=80, games=2000), 40, 40),
+    "the same without ratings": Entry(
+        partial(ladder_log, gain=150, kept=80, games=2000, rated=False), 40, 40
+    ),
+    "teams of two": Entry(Community(members=2, rounds=100)),
+    "teams on a public server": Entry(partial(drafts, players=18_000, games=3000), 0, 30),
+    "standing teams": Entry(partial(drafts, players=300, games=3000, rosters=True), 0, 30),
+    # How they choose
+    "by habit": Entry(Community(taste_of_the_strong=0, habit=1.5)),
+    "for long stretches": Entry(Community(choose=c.now_and_then, event=20, form=0.2)),
+    "after losses": Entry(Community(players=300, rounds=20, choose=c.after_losses, consolation=1)),
+    "once and for good": Entry(Community(for_good=True, growth=0.4)),
+    # The game
+    "one faction far the best": Entry(
+        Community(players=8, rounds=150, sides=4, factions=24, best_faction=0.7), 0, 40
+    ),
+    "the seat helps the strong": Entry(Community(rounds=120, seat_for_the_strong=0.8), 40),
+    "a patch changes the seat": Entry(Community(rounds=120, seat_after_the_patch=0.6), 40),
+    "skill grows": Entry(Community(growth=0.4)),
+    "the lowest score wins": Entry(Community(sides=3, lowest_wins=True), 40),
+    # Events
+    "leaders build": Entry(partial(race, builder="leader")),
+    "leaders build, three teams": Entry(partial(race, builder="leader", sides=3, members=2)),
+    "events in whole turns": Entry(partial(race, builder="leader in that turn")),
+    "a habit of the best of 20": Entry(partial(race, **BEST), 40),
+    "a habit of the best of 400": Entry(partial(race, **BEST, players=400), 40),
+    "an event that is the result": Entry(partial(race, builder="winner"), 20, 0),
+    # Real games, with simulated choices
+    "chess, shuffled": real("chess", 10, "", seat="colour"),
+    "Yomi, shuffled": real("yomi", 20, "yomi", period="year"),
+    "Race for the Galaxy, shuffled": real("rftg", 15, "rftg"),
+    "League of Legends, shuffled": real("lol", 15, "lol", seat="side", period="time"),
+    "League of Legends, a leader's placebo": Entry(
+        partial(shuffled.placebo_event, keen=1), 20, 0, "lol"
+    ),
+    "League of Legends, whole minutes": Entry(shuffled.whole_minutes, 0, 1, "lol"),
+}
