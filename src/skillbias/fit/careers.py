@@ -14,7 +14,7 @@ class Switching(NamedTuple):
 
     switchers: int  # the players who both made the move and passed it up
     runs: float  # how many equal runs would say as much as theirs do (Kish)
-    kept: float  # the games in an average run, or in an average gap if that is shorter
+    run_length: float  # the games in an average run, or in an average gap if that is shorter
 
 
 def switching(games: Games, made: sparse.csc_array) -> list[Switching]:

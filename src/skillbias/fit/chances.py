@@ -60,11 +60,11 @@ class Strengths:
 
 def as_chances(edge: np.ndarray, variance: np.ndarray) -> dict[str, np.ndarray]:
     """The chance that an edge in log-odds gives, averaged over its doubt, and its 95% range."""
-    margin = Z95 * np.sqrt(variance)
+    half_width = Z95 * np.sqrt(variance)
     return {
         "chance": expit(edge / np.sqrt(1 + np.pi * variance / 8)),
-        "chance_low": expit(edge - margin),
-        "chance_high": expit(edge + margin),
+        "chance_low": expit(edge - half_width),
+        "chance_high": expit(edge + half_width),
     }
 
 

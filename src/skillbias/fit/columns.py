@@ -17,7 +17,7 @@ class Columns:
     """Whatever is to be valued: moves, combos or matchups."""
 
     numbers: sparse.csc_array  # sides x columns, or if `over_pairs`, `Games.pairs` x columns
-    kept: np.ndarray  # for each, how many games running players tend to keep the choice
+    run_length: np.ndarray  # for each, how many games running players tend to keep the choice
     sources: np.ndarray  # columns x 2: the moves that each is made from, or NO_MOVE
     made: sparse.csc_array | None = None  # rows x columns, if each is one member's own choice
     over_pairs: bool = False
@@ -27,18 +27,18 @@ class Columns:
 
     def __getitem__(self, chosen: slice | np.ndarray) -> "Columns":
         made = None if self.made is None else self.made[:, chosen]
-        parts = self.numbers[:, chosen], self.kept[chosen], self.sources[chosen]
+        parts = self.numbers[:, chosen], self.run_length[chosen], self.sources[chosen]
         return Columns(*parts, made, self.over_pairs)
 
     def __matmul__(self, weights: np.ndarray) -> "Columns":
         """Weighted sums of the columns."""
         made = None if self.made is None else self.made @ weights
         no_moves = np.full((weights.shape[1], 2), NO_MOVE)
-        parts = self.numbers @ weights, self.kept_in(weights), no_moves
+        parts = self.numbers @ weights, self.run_length_in(weights), no_moves
         return Columns(*parts, made, self.over_pairs)
 
-    def kept_in(self, weights: np.ndarray) -> np.ndarray:
-        return ratio(self.kept @ np.abs(weights), np.abs(weights).sum(axis=0), 0)
+    def run_length_in(self, weights: np.ndarray) -> np.ndarray:
+        return ratio(self.run_length @ np.abs(weights), np.abs(weights).sum(axis=0), 0)
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,12 @@ class Cleaned:
     instrument: np.ndarray
     raw_squares: np.ndarray  # each column's sum of squares before
     converged: np.ndarray
-    kept: np.ndarray
+    run_length: np.ndarray
 
     def __getitem__(self, chosen: np.ndarray) -> "Cleaned":
         column = self.column[:, chosen]
         instrument = column if self.instrument is self.column else self.instrument[:, chosen]
-        parts = self.raw_squares, self.converged, self.kept
+        parts = self.raw_squares, self.converged, self.run_length
         return Cleaned(column, instrument, *(part[chosen] for part in parts))
 
     @cached_property

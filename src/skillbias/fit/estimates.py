@@ -151,7 +151,7 @@ class Interactions:
         return [tile for _, tile in pairs.groupby(blocks)]
 
     def _products(self, tile: pd.DataFrame) -> Columns:
-        numbers, kept = self.columns.numbers, self.columns.kept
+        numbers, run_length = self.columns.numbers, self.columns.run_length
         products = []
         for x, partners in tile.groupby("x")["y"]:
             product = numbers[:, partners.to_numpy()]
@@ -160,7 +160,7 @@ class Interactions:
             products.append(product)
         pairs = tile[["x", "y"]].to_numpy()
         both = sparse.hstack(products, format="csc")
-        return Columns(both, kept[pairs].min(axis=1), self.columns.sources[pairs, 0])
+        return Columns(both, run_length[pairs].min(axis=1), self.columns.sources[pairs, 0])
 
     def _slopes(
         self, regression: Regression, tile: pd.DataFrame, both: Columns

@@ -36,7 +36,7 @@ class Sandwich:
 
 
 def intervals(parts: Sandwich, outcome: Outcome) -> dict[str, np.ndarray]:
-    """For each estimate: value, se, margin, low, high and p, or NaN if it is not identified."""
+    """For each estimate: value, se, half_width, low, high and p, or NaN if it is not identified."""
     identified = (parts.information > 0) & (parts.residual_df > 0)
     information = np.where(identified, parts.information, np.nan)
     value = np.where(identified, parts.value, np.nan)
@@ -52,20 +52,20 @@ def intervals(parts: Sandwich, outcome: Outcome) -> dict[str, np.ndarray]:
     model_se = np.sqrt(parts.model_variance) / information
     model_df = np.maximum(parts.residual_df, 1)
     df = np.clip(parts.clusters - 1, 1, model_df)
-    margin = np.maximum(
+    half_width = np.maximum(
         se * special.stdtrit(df, 0.975), model_se * special.stdtrit(model_df, 0.975)
     )
     p = 2 * np.maximum(
         special.stdtr(df, -np.abs(value) / null_se),
         special.stdtr(model_df, -ratio(np.abs(value), model_se, np.inf)),
     )
-    errors = {"se": np.maximum(se, model_se), "margin": margin, "p": p}
-    return errors | bounds(value, margin, outcome)
+    errors = {"se": np.maximum(se, model_se), "half_width": half_width, "p": p}
+    return errors | bounds(value, half_width, outcome)
 
 
-def bounds(value: np.ndarray, margin: np.ndarray, outcome: Outcome) -> dict[str, np.ndarray]:
+def bounds(value: np.ndarray, half_width: np.ndarray, outcome: Outcome) -> dict[str, np.ndarray]:
     """A value and its interval."""
-    ends = {"value": value, "low": value - margin, "high": value + margin}
+    ends = {"value": value, "low": value - half_width, "high": value + half_width}
     return {name: outcome.clip(number) for name, number in ends.items()}
 
 

@@ -57,7 +57,7 @@ class JointFit:
         return np.where(can_tell, self.coefficients[:, 0] @ weights, np.nan)
 
     def estimates(self, weights: np.ndarray, null: np.ndarray | float = 0) -> pd.DataFrame:
-        """The same sums, with se, margin, low, high and p, which tests each against `null`."""
+        """The same sums, with se, half_width, low, high and p, which tests each against `null`."""
         value = self.values(weights)
         null = np.broadcast_to(null, value.shape)
         # Each sum is the slope on one column: what the other columns leave of it.
@@ -75,7 +75,9 @@ class JointFit:
 
         table = by_blocks(block, len(value), len(residual), "Intervals")
         known = np.where(table["value"].isna(), np.nan, value)
-        return table.assign(**bounds(known, table["margin"].to_numpy(), self.regression.outcome))
+        return table.assign(
+            **bounds(known, table["half_width"].to_numpy(), self.regression.outcome)
+        )
 
     def correlation(self, weights: np.ndarray) -> np.ndarray:
         """Between the sums' errors, as the design implies it."""
@@ -89,4 +91,4 @@ class JointFit:
             return self.regression.clean(self.columns @ weights)
         column, raw_squares = self._cleaned @ weights, dots(weights, self._raw_products @ weights)
         converged = np.full(len(raw_squares), self._converged)
-        return Cleaned(column, column, raw_squares, converged, self.columns.kept_in(weights))
+        return Cleaned(column, column, raw_squares, converged, self.columns.run_length_in(weights))

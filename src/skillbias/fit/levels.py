@@ -53,26 +53,31 @@ class AtLevels(Alone):
         gram = (cleaned.instrument.T @ cleaned.column)[own[:, :, None], own[:, None, :]]
         inverse, rank, can_tell = _inverses(gram, cleaned.raw_squares[own], self.weights)
         coefficients = inverse @ (cleaned.instrument.T @ regression.result)[own]
-        value = _turned(coefficients) @ self.weights
+        value = _transposed(coefficients) @ self.weights
         if not regression.unit.size:
             return {"value": np.where(can_tell, value, np.nan).ravel()}
 
         def sums(columns: np.ndarray, weights: np.ndarray) -> np.ndarray:
-            return columns @ np.hstack(list(_turned(np.eye(len(used))[own]) @ weights))
+            return columns @ np.hstack(list(_transposed(np.eye(len(used))[own]) @ weights))
 
         # Each value is the slope on one column: what the move's other columns leave of it.
-        covariance = self.weights.T @ (inverse + _turned(inverse)) @ self.weights / 2
+        covariance = self.weights.T @ (inverse + _transposed(inverse)) @ self.weights / 2
         spread = covariance.diagonal(axis1=1, axis2=2)[:, None, :] * can_tell
         weights = ratio(inverse @ self.weights, spread, 0)
         column = instrument = sums(cleaned.column, weights)
         if cleaned.instrument is not cleaned.column:
-            instrument = sums(cleaned.instrument, ratio(_turned(inverse) @ self.weights, spread, 0))
+            instrument = sums(
+                cleaned.instrument, ratio(_transposed(inverse) @ self.weights, spread, 0)
+            )
         result = regression.result - sums(cleaned.column, coefficients - weights * value)
 
         move = np.arange(len(sets)).repeat(self.weights.shape[1])
-        converged, kept = cleaned.converged[own[move]].min(axis=1), cleaned.kept[own[move, 0]]
-        left = Cleaned(column, instrument, np.zeros(len(move)), converged, kept)
-        correlation = ratio(covariance, np.sqrt(np.abs(spread * _turned(spread))))
+        converged, run_length = (
+            cleaned.converged[own[move]].min(axis=1),
+            cleaned.run_length[own[move, 0]],
+        )
+        left = Cleaned(column, instrument, np.zeros(len(move)), converged, run_length)
+        correlation = ratio(covariance, np.sqrt(np.abs(spread * _transposed(spread))))
         by_row = pd.Series(list(correlation.reshape(len(move), -1))).to_numpy()
         return regression.slopes(left, result, rank[move]) | {"correlation": by_row}
 
@@ -83,15 +88,19 @@ def _inverses(
     """Each matrix's pseudo-inverse and rank, and which of the weighted sums the games can tell."""
     # Scaled by the raw columns, a singular value is the share that nothing else explains.
     scale = ratio(1, np.sqrt(raw_squares), 1)[:, :, None]
-    left, shares, right = np.linalg.svd(scale * gram * _turned(scale))
+    left, shares, right = np.linalg.svd(scale * gram * _transposed(scale))
     is_kept = (shares > 1e-7)[:, :, None]
-    inverse = scale * _turned(right) @ ratio(_turned(scale * left), shares[:, :, None] * is_kept, 0)
+    inverse = (
+        scale
+        * _transposed(right)
+        @ ratio(_transposed(scale * left), shares[:, :, None] * is_kept, 0)
+    )
     squares = (right @ (scale * weights)) ** 2
     can_tell = (squares * ~is_kept).sum(axis=1) < 1e-6 * squares.sum(axis=1)
     return inverse, is_kept.sum(axis=(1, 2)), can_tell[:, None, :]
 
 
-def _turned(matrices: np.ndarray) -> np.ndarray:
+def _transposed(matrices: np.ndarray) -> np.ndarray:
     return matrices.swapaxes(1, 2)
 
 

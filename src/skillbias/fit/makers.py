@@ -35,7 +35,7 @@ class Makers:
         self.count = np.diff(edges)  # for each group, how many made the move
 
     @cached_property
-    def company(self) -> np.ndarray:
+    def group_size(self) -> np.ndarray:
         """For each entry, the size of its group."""
         return np.repeat(self.count, self.count)
 

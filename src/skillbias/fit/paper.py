@@ -40,8 +40,8 @@ def fit(
 
     def groups(moves: Makers) -> dict[str, np.ndarray]:
         # In a game of n with k makers, a maker is in n - k pairs that differ, any other in k.
-        with_move = moves.total_by(kind, games.size[moves.row] - moves.company, kinds)
-        without = moves.times(kinds_in_game) - moves.total_by(kind, moves.company, kinds)
+        with_move = moves.total_by(kind, games.size[moves.row] - moves.group_size, kinds)
+        without = moves.times(kinds_in_game) - moves.total_by(kind, moves.group_size, kinds)
         wins = moves.entry_total(games.surplus[moves.row])
         return {
             "p_cond": 0.5 + ratio(wins, with_move.sum(axis=1)),

@@ -40,7 +40,7 @@ def fit(games: Games, made: sparse.csc_array) -> pd.DataFrame:
         variance = moves.group_total(by_game**2)
         # For players, treat every row as a non-maker, and then correct the makers' rows.
         own_epsilon = np.repeat(epsilon, np.diff(moves.entry_starts))
-        correction = own_skill - own_epsilon * (half_size[moves.row] - moves.company)
+        correction = own_skill - own_epsilon * (half_size[moves.row] - moves.group_size)
         for label, members, skills in clusterings:
             non_makers = moves.times(skills) / 4 + epsilon[:, None] / 2 * moves.times(members)
             scores = moves.total_by(label, correction, members.shape[1]) - non_makers

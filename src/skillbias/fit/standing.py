@@ -121,8 +121,8 @@ class Timed(Alone):
         controls = self.timeline.controls(*self.timeline.race(self.kind))
         numbers = sparse.hstack([self.columns.numbers, controls], format="csc")
         width = numbers.shape[1]
-        kept, sources = self.columns.kept.repeat(width), np.full((width, 2), NO_MOVE)
-        return Columns(numbers, kept, sources, over_pairs=True)
+        run_length, sources = self.columns.run_length.repeat(width), np.full((width, 2), NO_MOVE)
+        return Columns(numbers, run_length, sources, over_pairs=True)
 
     def _shares(self, fits: Fits, joint: JointFit) -> dict[str, float]:
         """Of the variance that skill leaves, in the games where someone made the move first."""

@@ -63,7 +63,9 @@ class Regression:
         raw = self._dense(columns.numbers, np.float32 if tolerance == ROUGH else np.float64)
         column, converged = self._remove_skill(raw, tolerance)
         instrument = self.instrument(columns, column)
-        return Cleaned(column, instrument, dots(raw, raw), converged & self.converged, columns.kept)
+        return Cleaned(
+            column, instrument, dots(raw, raw), converged & self.converged, columns.run_length
+        )
 
     def over_equations(self, numbers: sparse.sparray) -> sparse.sparray:
         return numbers if self.equations.are_pairs else self.equations.differences @ numbers
@@ -88,8 +90,8 @@ class Regression:
             cleaned, result, value, plain=squared_scores, df=residual_df
         )
         variance, clusters = np.maximum(cluster_variance, self.dyadic(scores)), kish(weight)
-        for n in np.flatnonzero(cleaned.kept > BLOCK / 2):
-            longer, fewer = self._by_long_blocks(scores[:, n], weight[:, n], cleaned.kept[n])
+        for n in np.flatnonzero(cleaned.run_length > BLOCK / 2):
+            longer, fewer = self._by_long_blocks(scores[:, n], weight[:, n], cleaned.run_length[n])
             variance[n], clusters[n] = max(variance[n], longer), min(clusters[n], fewer)
         parts = Sandwich(
             value=value,
@@ -167,10 +169,10 @@ class Regression:
         return np.maximum(self._effective_equations / np.maximum(df, 1), 1) * plain
 
     def _by_long_blocks(
-        self, scores: np.ndarray, weight: np.ndarray, kept: float
+        self, scores: np.ndarray, weight: np.ndarray, run_length: float
     ) -> tuple[float, float]:
         """The variance and the effective clusters, for a choice whose runs outlast a block."""
-        by_block = self._blocks(2 ** int(np.ceil(np.log2(RUNS_IN_A_BLOCK * kept))))
+        by_block = self._blocks(2 ** int(np.ceil(np.log2(RUNS_IN_A_BLOCK * run_length))))
         sums = by_block @ scores
         # A game is in a block of each of its players, but its own square counts only once.
         overcounted = dots(np.bincount(self.games.game) - 1, scores**2)

@@ -70,7 +70,7 @@ def best_guesses(study: Study, table: pd.DataFrame, *, against_others: bool) -> 
     found = pd.DataFrame(np.nan, known.index, GUESSES)
     for _, pool in known.groupby(group.where(stands_alone), dropna=False):
         share = part[pool.index].to_numpy(float)
-        value, se = pool[["value", "margin"]].to_numpy().T / outcome.whole_win / [[1], [Z95]]
+        value, se = pool[["value", "half_width"]].to_numpy().T / outcome.whole_win / [[1], [Z95]]
         guess, draws = guesses.best_guesses(value, se, centred=share.any(), share=share)
         ranged = np.vstack([guess, np.quantile(draws, [0.025, 0.975], axis=0)])
         found.loc[pool.index, GUESSES[:3]] = outcome.clip(ranged.T * outcome.whole_win)

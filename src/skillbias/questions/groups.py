@@ -134,8 +134,10 @@ def split(study: Study, levels: Levels, moves: np.ndarray) -> tuple[Columns, np.
     """A column for each move at each level and at none, and their numbers as moves x levels."""
     games, width = study.games, len(levels.names) + 1
     made, whole = levels.made(moves), study.columns(moves)
-    kept, sources = whole.kept.repeat(width), whole.sources.repeat(width, axis=0)
-    columns = Columns(games.any_by_side(made), kept, sources, made if games.has_teams else None)
+    run_length, sources = whole.run_length.repeat(width), whole.sources.repeat(width, axis=0)
+    columns = Columns(
+        games.any_by_side(made), run_length, sources, made if games.has_teams else None
+    )
     return columns, np.arange(len(columns)).reshape(-1, width)
 
 
@@ -202,8 +204,11 @@ def _new_choices(study: Study, levels: Levels, name: str) -> Columns:
 def _beside(columns: Columns, more: Columns) -> Columns:
     made = None if columns.made is None else sparse.hstack([columns.made, more.made], format="csc")
     numbers = sparse.hstack([columns.numbers, more.numbers], format="csc")
-    kept, sources = np.append(columns.kept, more.kept), np.vstack([columns.sources, more.sources])
-    return Columns(numbers, kept, sources, made)
+    run_length, sources = (
+        np.append(columns.run_length, more.run_length),
+        np.vstack([columns.sources, more.sources]),
+    )
+    return Columns(numbers, run_length, sources, made)
 
 
 def _newness(study: Study, levels: Levels, name: str) -> pd.DataFrame:
@@ -225,7 +230,7 @@ def with_changes(
     levels = values["step"].max() + 1
     value, fitted = values["value"].to_numpy().reshape(-1, levels), values.index[::levels]
     # A row with few games has Student's wider interval, and a test must respect that.
-    se = np.nan_to_num(values["margin"].to_numpy()).reshape(-1, levels) / Z95
+    se = np.nan_to_num(values["half_width"].to_numpy()).reshape(-1, levels) / Z95
     correlation = np.zeros((*value.shape, levels))
     if (known := np.isfinite(value)).any():
         correlation[known] = np.nan_to_num(values["correlation"][known.ravel()].tolist())

@@ -156,7 +156,7 @@ def _chart(study: Study, held: Columns, asked: np.ndarray) -> Joint:
 
     within = study.fits([group], over_pairs=True).within
     gaps = sparse.csc_array(within.equations.differences @ held.numbers)
-    overall = Columns(gaps, held.kept, held.sources, over_pairs=True)
+    overall = Columns(gaps, held.run_length, held.sources, over_pairs=True)
     first, second = (np.eye(len(moves))[:, cells[end][is_asked]] for end in ("move", "against"))
     expected = JointFit(within, overall).values(first - second)
     columns = _cell_columns(met, cells, overall)
@@ -188,7 +188,7 @@ def _cell_columns(met: pd.DataFrame, cells: pd.DataFrame, overall: Columns) -> C
     used = np.flatnonzero(abs(rest).sum(axis=0))
     return Columns(
         numbers=sparse.hstack([own, rest[:, used]], format="csc"),
-        kept=np.append(overall.kept[cells].max(axis=1), overall.kept[used]),
+        run_length=np.append(overall.run_length[cells].max(axis=1), overall.run_length[used]),
         sources=np.vstack([overall.sources[:, 0][cells], overall.sources[used]]),
         over_pairs=True,
     )

@@ -57,9 +57,9 @@ def player_skills(games: Games) -> pd.DataFrame:
     )
     rated = (np.nan, np.nan) if games.has_teams else ratings.rate(games)
     table["trueskill"], table["trueskill_sd"] = rated
-    margin = Z95 * skill_errors(games)
+    half_width = Z95 * skill_errors(games)
     table["low"], table["high"] = (
-        np.clip(table["skill"] + end, -0.5, 0.5) for end in (-margin, margin)
+        np.clip(table["skill"] + end, -0.5, 0.5) for end in (-half_width, half_width)
     )
     table = table.assign(**chances.as_chances(*_each_player(games)))
     return table.sort_values(["skill", "player"], ascending=[False, True], ignore_index=True)
@@ -179,5 +179,5 @@ def _each_player(games: Games) -> tuple[np.ndarray, np.ndarray]:
 
 def _wilson(rate: pd.Series, n: pd.Series) -> tuple[pd.Series, pd.Series]:
     middle = (n * rate + Z95**2 / 2) / (n + Z95**2)
-    margin = Z95 * np.sqrt(n * rate * (1 - rate) + Z95**2 / 4) / (n + Z95**2)
-    return (middle - margin).clip(lower=0), (middle + margin).clip(upper=1)
+    half_width = Z95 * np.sqrt(n * rate * (1 - rate) + Z95**2 / 4) / (n + Z95**2)
+    return (middle - half_width).clip(lower=0), (middle + half_width).clip(upper=1)

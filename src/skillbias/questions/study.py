@@ -25,7 +25,7 @@ from skillbias.questions import cautions, logs
 from skillbias.questions.request import Names, require_games
 from skillbias.support.words import as_list, count, fold
 
-NUMBERS = ["naive", "value", "se", "margin", "low", "high", "p"]
+NUMBERS = ["naive", "value", "se", "half_width", "low", "high", "p"]
 
 
 class Study:
@@ -93,10 +93,10 @@ class Study:
     def columns(self, moves: np.ndarray) -> Columns:
         """A column for each of these moves: 1 for the sides that made it."""
         made = self.games.made_in(moves)
-        kept = self.switching(moves)["kept"].to_numpy(dtype=float)
+        run_length = self.switching(moves)["run_length"].to_numpy(dtype=float)
         sources = np.column_stack([moves, np.full(len(moves), NO_MOVE)])
         by_member = made if self.games.has_teams else None
-        return Columns(self.games.any_by_side(made), kept, sources, by_member)
+        return Columns(self.games.any_by_side(made), run_length, sources, by_member)
 
     def switching(self, moves: np.ndarray) -> pd.DataFrame:
         """How players switch to and from each move: `careers.Switching`, as a table."""
@@ -108,7 +108,7 @@ class Study:
         return pd.DataFrame(rows, moves, careers.Switching._fields)
 
     def estimate(self, *parts: Part) -> pd.DataFrame:
-        """The parts' rows, in order: games, naive, value, se, margin, low, high, p, clear and note.
+        """The parts' rows, in order: games, the `NUMBERS`, clear and note.
 
         A row without a number has the reason as its note. The others get the cautions of the moves
         that they are made from, and lose their `p` if one forbids a verdict. The rows of one call
