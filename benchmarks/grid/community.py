@@ -73,6 +73,7 @@ class Community:
     consolation: float = 0  # what a loss adds to the log-odds of taking the Axe
     for_good: bool = False  # each takes up each card at most once, and keeps it
     growth: float = 0  # skill gained for each log(1 + games played)
+    turnover: float = 0  # the chance that a newcomer takes a player's place, in each round
     event: int = 10**6  # rounds in a tournament
     form: float = 0  # the spread of a player's form between tournaments
     seat_for_the_strong: float = 0  # if set, only the first seat may take the Axe
@@ -119,26 +120,30 @@ class Community:
         taken_up = rng.integers(self.rounds * 3 // 2, size=(n, 5))
         faction, cards = np.zeros(n, int), np.zeros((n, 5), bool)
         played, lost = np.zeros((n, self.factions)), np.zeros(n, bool)
-        rounds, held = [], []
+        name, rounds, held = np.arange(n), [], []
         for turn in range(self.rounds):
             if turn % self.event == 0:
                 form, standing = rng.normal(0, self.form, n), np.zeros(n)
+            if self.turnover:
+                leaves = rng.random(n) < self.turnover
+                name, played = name + n * leaves, played * ~leaves[:, None]
+            experience = played.sum(axis=1)
             afresh = (rng.random(n) < self.choose(rng, turn, lost)) | (turn == 0)
             wish = taste[:, :5] - 0.5 + self.consolation * np.outer(lost, np.arange(5) == AXE)
             cards[afresh] = (wish + rng.logistic(size=(n, 5)) > 0)[afresh]
             faction[afresh] = (taste[:, 5:] + rng.gumbel(size=played.shape)).argmax(axis=1)[afresh]
             if self.for_good:
-                cards = turn >= taken_up
+                cards = experience[:, None] >= taken_up
 
             tables = self.meet(rng, talent, standing).reshape(-1, table)
             player = rng.permuted(rng.permutation(tables), axis=1).ravel()
             seat = np.arange(n) % table // self.members
             rows = {
                 "game": (turn * n + np.arange(n)) // table,
-                "player": player,
+                "player": name[player],
                 "seat": seat + 1,
                 "patch": np.full(n, 1 + (turn >= self.rounds / 2)),
-                "skill": talent[player] + self.growth * np.log1p(turn) + form[player],
+                "skill": talent[player] + (self.growth * np.log1p(experience) + form)[player],
                 "strong": talent[player] > np.median(talent),
                 "faction": faction[player],
                 "new": played[player, faction[player]] < NEW_FOR,
@@ -151,7 +156,7 @@ class Community:
             standing[player] += place
             played[player, faction[player]] += 1
             rounds.append(rows | {"result": result.repeat(self.members)})
-        rows = pd.DataFrame({name: np.concatenate([r[name] for r in rounds]) for name in rounds[0]})
+        rows = pd.DataFrame({key: np.concatenate([r[key] for r in rounds]) for key in rounds[0]})
         return rows.assign(team=rows["seat"]), np.vstack(held)
 
     def worth_of_factions(self, planted):

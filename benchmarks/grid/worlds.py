@@ -65,14 +65,14 @@ WORLDS = {
     "by habit": Entry(Community(taste_of_the_strong=0, habit=1.5)),
     "for long stretches": Entry(Community(choose=c.now_and_then, event=20, form=0.2)),
     "after losses": Entry(Community(players=300, rounds=20, choose=c.after_losses, consolation=1)),
-    "once and for good": Entry(Community(for_good=True, growth=0.4)),
+    "once and for good": Entry(Community(for_good=True, growth=0.3, turnover=0.02)),
     # The game
     "one faction far the best": Entry(
         Community(players=8, rounds=150, sides=4, factions=24, best_faction=0.7), 0, 40
     ),
     "the seat helps the strong": Entry(Community(rounds=120, seat_for_the_strong=0.8), 40),
     "a patch changes the seat": Entry(Community(rounds=120, seat_after_the_patch=0.6), 40),
-    "skill grows": Entry(Community(growth=0.4)),
+    "skill grows": Entry(Community(growth=0.3, turnover=0.02)),
     "the lowest score wins": Entry(Community(sides=3, lowest_wins=True), 40),
     # Events
     "leaders build": Entry(partial(race, builder="leader")),

@@ -99,6 +99,15 @@ def control_columns(games: Games, names: Sequence[str]) -> sparse.csr_array:
     return sparse.hstack(terms, format="csr", dtype=float)
 
 
+def crossed(levels: sparse.sparray, terms: sparse.sparray) -> sparse.csr_array:
+    """Each column of `levels` times each of `terms`. Both have a row for each side."""
+    levels = sparse.csc_array(levels)
+    parts = [terms.multiply(levels[:, [n]].toarray()) for n in range(levels.shape[1])]
+    products = sparse.csr_array(sparse.hstack(parts))
+    products.eliminate_zeros()
+    return products
+
+
 def is_quantity(column: pd.Series) -> bool:
     return pd.api.types.is_numeric_dtype(column) and column.nunique() > MOST_LEVELS
 

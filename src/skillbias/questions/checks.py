@@ -9,7 +9,7 @@ from skillbias.fit import skills
 from skillbias.fit.intervals import Z95
 from skillbias.games import Games
 from skillbias.questions import request, values
-from skillbias.questions.groups import fit_levels, with_changes
+from skillbias.questions.groups import allowing_for, fit_levels, with_changes
 from skillbias.questions.study import Study
 
 FEW_GAMES = 50
@@ -125,7 +125,7 @@ def compare_halves(
     is_weaker = ~skills.stronger_games(games)[games.game]
     levels = request.Levels(games, pd.Index(["stronger", "weaker"]), is_weaker.astype(int))
     moves = games.moves.index.to_numpy()
-    halves = with_changes(fit_levels(study, levels, moves), moves)
+    halves = with_changes(fit_levels(allowing_for(study, levels, "half"), levels, moves), moves)
     parts = {"all": values.fit_moves(study, moves, with_naive=False)}
     parts |= {name: halves[halves["level"] == name] for name in levels.names}
     table = games.moves.copy()

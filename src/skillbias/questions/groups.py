@@ -10,6 +10,7 @@ from scipy import sparse
 
 from skillbias import verdicts
 from skillbias.errors import warn
+from skillbias.fit import design
 from skillbias.fit.columns import NO_MOVE, Columns
 from skillbias.fit.estimates import Alone, Joint, Part
 from skillbias.fit.intervals import Z95
@@ -19,10 +20,11 @@ from skillbias.questions import choices, request
 from skillbias.questions.request import NEW_FOR, Levels, Names
 from skillbias.questions.study import Study
 from skillbias.support.arrays import indicator, ratio
-from skillbias.support.words import as_list, count
+from skillbias.support.words import as_list, count, fold
 
 ALL = "all choices"
 BASELINE = 20  # a change is measured against this many choices of each level, the most played
+RARE = 0.02  # of the sides: a rarer category of a control gets no term for newness
 COLUMNS = ["group", "move", "level", "games", "naive", "value", "se", "low", "high"]
 COLUMNS += ["differs", "p", "note", "win_rate", "share", "change", "change_low", "change_high"]
 
@@ -83,8 +85,7 @@ def by_level(
     request.require_moves(games)
     levels = request.levels_of(games, by)
     moves, reference = request.moves_against(games, only, against)
-    if levels.of_chooser and levels.of_row is not None:
-        study = study.with_terms(f"level of {by}", indicator(levels.of_row))
+    study = allowing_for(study, levels, by)
 
     # A choice's value falls whenever stronger ones join its pool, and that is no change in it.
     is_relative = reference is None and levels.of_row is not None
@@ -107,6 +108,39 @@ def by_level(
         blank = count(len(np.unique(games.game[is_blank])), "game")
         doubts.append(f"In {blank}, {by!r} is blank: those rows only rate the players.")
     return study.labelled(table[COLUMNS].reset_index(drop=True)), doubts
+
+
+def allowing_for(study: Study, levels: Levels, by: str) -> Study:
+    """A control may be worth more at one level than at another, as a colour is to the strong.
+
+    Without a term for each level times each control, that seat's moves would get the credit.
+    """
+    games = study.games
+    if levels.of_row is None:
+        return _allowing_for_newness(study, levels)
+    by_side = games.mean_by_side(indicator(levels.of_row))
+    if levels.of_chooser:
+        study = study.with_terms(f"level of {by}", by_side)
+    for control in study.controls:
+        terms = design.control_columns(study.recorded, [control])
+        study = study.with_terms(f"by {by}", design.crossed(by_side, terms), control)
+    return study
+
+
+def _allowing_for_newness(study: Study, levels: Levels) -> Study:
+    """Newness itself is being valued, so these terms are taken about their mean where it is new."""
+    games = study.games
+    is_new = levels.made(games.moves.index.to_numpy())[:, ::3]
+    new = games.any_by_side(is_new).sum(axis=1)
+    for control in (name for name in study.controls if fold(name) in map(fold, games.rows)):
+        terms = design.control_columns(games, [control])
+        common = terms[:, (terms != 0).mean(axis=0) > RARE].toarray()
+        about_mean = common - np.average(common, axis=0, weights=new)
+        study = study.with_terms("while new", sparse.csr_array(about_mean * new[:, None]), control)
+    if study.drifts:  # every choice is new to a beginner, who improves faster than skill may drift
+        learning = games.mean_by_side(design.straight_line(np.log1p(games.experience)))
+        study = study.with_terms("experience", learning)
+    return study
 
 
 def fit_levels(

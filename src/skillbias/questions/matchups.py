@@ -73,7 +73,11 @@ def matchups(
     request.require_moves(games)
     moves = _moves_of(games, column)
     asked = request.named_moves(games, only, moves)
-    held = {"": study.columns(moves)} if by is None else _at_each_level(study, moves, by)
+    held: dict[object, Columns] = {"": study.columns(moves)}
+    if by is not None:
+        levels = request.levels_of(games, by)
+        held = _at_each_level(study, moves, levels, by)
+        study = groups.allowing_for(study, levels, by)
     charts = {level: _chart(study, columns, asked) for level, columns in held.items()}
     charts = {level: chart for level, chart in charts.items() if len(chart.subjects)}
     if not charts:
@@ -123,9 +127,10 @@ def _moves_of(games: Games, column: str | None) -> np.ndarray:
     return moves
 
 
-def _at_each_level(study: Study, moves: np.ndarray, by: str) -> dict[object, Columns]:
+def _at_each_level(
+    study: Study, moves: np.ndarray, levels: request.Levels, by: str
+) -> dict[object, Columns]:
     """The choices made at each level at which a side holds just one, such as each lane."""
-    levels = request.levels_of(study.games, by)
     if levels.of_chooser and not study.games.has_teams:
         raise InputError(
             f"{by!r} differs between opponents, and a matchup is between sides at the same level. "

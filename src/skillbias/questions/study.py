@@ -52,8 +52,9 @@ class Study:
         self.games, self._origins = logs.by_chooser(self.log) if self.log else (usable, {})
         # Those asked for, and those that the reader found to be needed, once each.
         self.controls = list({fold(c): c for c in [*as_list(controls), *games.controls]}.values())
-        self._terms: dict[str, sparse.csr_array] = {}  # controls that a question has made
-        self._fits: dict[tuple[frozenset[str], bool], Fits] = {}
+        # Columns that a question has made, by their name and the control that they belong to.
+        self._terms: dict[tuple[str, str], sparse.csr_array] = {}
+        self._fits: dict[tuple[frozenset[object], bool], Fits] = {}
         self._switching: dict[int, careers.Switching] = {}
 
     def with_moves(self, moves: pd.DataFrame, made: sparse.csc_array) -> "Study":
@@ -68,10 +69,10 @@ class Study:
         other.controls = list({fold(name): name for name in controls}.values())
         return other
 
-    def with_terms(self, name: str, by_row: sparse.csr_array) -> "Study":
-        """The same study, allowing for some more columns, which have an entry for each row."""
+    def with_terms(self, name: str, by_side: sparse.csr_array, control: str = "") -> "Study":
+        """The same study, allowing for some more columns wherever it allows for `control`."""
         other = copy(self)
-        other._terms = self._terms | {name: self.games.mean_by_side(by_row)}
+        other._terms = self._terms | {(name, control): by_side}
         return other
 
     def allows_for(self, column: str) -> bool:
@@ -138,11 +139,12 @@ class Study:
         """The regression that removes skill and the naive one, less some of the controls."""
         controls = [c for c in self.controls if fold(c) not in map(self.source_of, without)]
         games = self.recorded
-        key = frozenset([*map(fold, controls), *self._terms]), over_pairs
+        own = {key: terms for key, terms in self._terms.items() if key[1] in ["", *controls]}
+        key = frozenset([*map(fold, controls), *own]), over_pairs
         if key not in self._fits:
             equations = design.pairs(games) if over_pairs else design.contrasts(games)
             asked = design.control_columns(games, controls)
-            terms = with_ratings = sparse.hstack([asked, *self._terms.values()], format="csr")
+            terms = with_ratings = sparse.hstack([asked, *own.values()], format="csr")
             if self.log and self.log.rating is not None:  # it is skill, so `naive` leaves it in
                 rating = games.mean_by_side(design.straight_line(self.log.rating))
                 with_ratings = sparse.hstack([terms, rating], format="csr")
