@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
+from skillbias.fit.columns import Columns
 from skillbias.games import Games
-from skillbias.support.arrays import dots, kish, ratio
+from skillbias.support.arrays import dots, indicator, kish, ratio
 
 
 class Switching(NamedTuple):
@@ -36,6 +37,24 @@ def switching(games: Games, made: sparse.csc_array) -> list[Switching]:
         return Switching(len(switchers), float(kish(weight)), rarer / np.count_nonzero(weight))
 
     return [one_move(rows) for rows in _rows_by_move(made)]
+
+
+def makers(games: Games, numbers: sparse.csc_array, over_pairs: bool) -> sparse.csc_array:
+    """Rows x columns: whether the row's side has the column, or has it over some opponent."""
+    by_side = numbers
+    if over_pairs:
+        sides, (first, second, _) = sparse.eye_array(len(games.size), format="csr"), games.pairs
+        by_side = sides[first].T @ (numbers > 0) + sides[second].T @ (numbers < 0)
+    by_row = indicator(games.side) @ by_side if games.has_teams else by_side
+    return sparse.csc_array(by_row > 0, dtype=np.int8)
+
+
+def switching_of(games: Games, columns: Columns) -> dict[str, np.ndarray]:
+    """Holding two moves, or one at some level, is itself a move that players may seldom switch."""
+    made = columns.made
+    if made is None:
+        made = makers(games, columns.numbers, columns.over_pairs)
+    return dict(zip(Switching._fields, np.transpose(switching(games, made)), strict=True))
 
 
 def follows_results(

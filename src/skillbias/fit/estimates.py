@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.fit import variation
+from skillbias.fit import careers, variation
 from skillbias.fit.blocks import by_blocks, dense_width, in_parallel, stacked
 from skillbias.fit.columns import Cleaned, Columns
 from skillbias.fit.habits import HabitRegression
@@ -113,7 +113,9 @@ class Joint:
         if self.levels:
             own = (wanted - wanted % self.levels)[:, None] + np.arange(self.levels)
             table["correlation"] = list(within.correlation(weights)[wanted[:, None], own])
-        return table
+        return table.assign(
+            **careers.switching_of(fits.within.games, self.columns[self.subjects[wanted]])
+        )
 
 
 @dataclass(frozen=True)
@@ -136,8 +138,11 @@ class Interactions:
     def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
         def fit_tile(tile: pd.DataFrame) -> dict[str, np.ndarray]:
             both = self._products(tile)
+            switching = careers.switching_of(fits.within.games, both)
+            both = replace(both, run_length=np.maximum(both.run_length, switching["run_length"]))
             naive = self._slopes(fits.naive, tile, both)["value"]
-            return {"row": tile.index, "naive": naive, **self._slopes(fits.within, tile, both)}
+            slopes = self._slopes(fits.within, tile, both)
+            return {"row": tile.index, "naive": naive} | slopes | switching
 
         rows = len(fits.within.result)
         tiles = self._tiles(self.pairs.iloc[wanted], dense_width(rows))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse, special
 
 from skillbias.fit.outcomes import Outcome
@@ -67,6 +68,18 @@ def bounds(value: np.ndarray, half_width: np.ndarray, outcome: Outcome) -> dict[
     """A value and its interval."""
     ends = {"value": value, "low": value - half_width, "high": value + half_width}
     return {name: outcome.clip(number) for name, number in ends.items()}
+
+
+def spanning(table: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
+    """Where two fits could each be the right one: an interval over both, and the larger p."""
+    low, high = np.fmin(table["low"], other["low"]), np.fmax(table["high"], other["high"])
+    half_width = np.fmax(other["half_width"] + (other["value"] - table["value"]).abs(), 0)
+    return table.assign(
+        low=low,
+        high=high,
+        half_width=np.maximum(table["half_width"], half_width),
+        p=np.maximum(table["p"], other["p"].fillna(0)),
+    )
 
 
 def has_few_clusters(games: Games) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from skillbias.fit import variation
+from skillbias.fit import careers, variation
 from skillbias.fit.blocks import dense_width, in_parallel, slices, stacked
 from skillbias.fit.columns import Cleaned
 from skillbias.fit.estimates import Alone, Fits
@@ -44,7 +44,9 @@ class AtLevels(Alone):
 
         jobs = slices(len(moves), max(dense_width(rows, 16) // levels, 1))
         table = stacked(in_parallel(block, jobs, 4 * rows * dense_width(rows, 16), "Values"))
-        return table.iloc[np.searchsorted(moves, wanted // levels) * levels + wanted % levels]
+        table = table.iloc[np.searchsorted(moves, wanted // levels) * levels + wanted % levels]
+        own = self.columns[self._subjects[wanted]]
+        return table.assign(**careers.switching_of(fits.within.games, own))
 
     def _slopes(self, regression: Regression, sets: np.ndarray) -> dict[str, np.ndarray]:
         """As `JointFit` does for one set of columns. Each array here has a matrix for each move."""

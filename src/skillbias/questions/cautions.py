@@ -34,7 +34,7 @@ ONE_SWITCHER = Note(
 AFTER_RESULTS = Note(
     "results",
     False,
-    f"its choice follows recent results, which biases it: add --control {design.FORM}",
+    f"its choice follows recent results, so its range is wider; see --control {design.FORM}",
 )
 OPPONENTS_CHOICE = Note(
     "strangers", False, "its worth to the opponent, whose skill is not fully removed"
@@ -67,9 +67,12 @@ def companions(games: Games, moves: np.ndarray, held_fixed: list[str]) -> dict[i
     }
 
 
-def inherited(by_move: ByMove, moves: np.ndarray) -> list[Note]:
-    """The notes on a row that is made from these moves, once each."""
-    return list(dict.fromkeys(found[m] for found in by_move for m in moves if m in found))
+def inherited(by_move: ByMove, moves: np.ndarray, own: Note | None) -> list[Note]:
+    """The notes on a row that is made from these moves, and its `own`, once each."""
+    notes = [found[move] for found in by_move for move in moves if move in found]
+    if own and own.kind not in (note.kind for note in notes):
+        notes.append(own)
+    return list(dict.fromkeys(notes))
 
 
 def why_missing(table: pd.DataFrame, min_games: int, drifts: bool) -> list[Note]:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from skillbias import verdicts
 from skillbias.errors import warn
-from skillbias.fit import design
+from skillbias.fit import design, variation
 from skillbias.fit.columns import NO_MOVE, Columns
 from skillbias.fit.estimates import Alone, Joint, Part
 from skillbias.fit.intervals import Z95
@@ -101,9 +101,8 @@ def by_level(
     doubts = []
     if levels.of_row is None and reference is None and overall:
         sizes = games.moves["group"].value_counts()
-        table = pd.concat(
-            [*(_newness(study, levels, name) for name in groups if sizes[name] > 1), table]
-        )
+        columns = [name for name in groups if sizes[name] > 1]
+        table = pd.concat([*(_newness(study, levels, name) for name in columns), table])
     elif levels.of_row is not None and (is_blank := levels.of_row == len(levels.names)).any():
         blank = count(len(np.unique(games.game[is_blank])), "game")
         doubts.append(f"In {blank}, {by!r} is blank: those rows only rate the players.")
@@ -156,7 +155,8 @@ def fit_levels(
         else:
             parts.append(_each_alone(study, levels, asked))
         usage.append(_usage(study, levels, asked))
-    table = study.estimate(*parts).join(pd.concat(usage, ignore_index=True))
+    shared = moves[variation.games_that_differ(games, study.columns(moves)) == 0]
+    table = study.estimate(*parts, shared=list(shared)).join(pd.concat(usage, ignore_index=True))
     table.loc[table["win_rate"].isna(), "note"] = "nobody made it at this level"
     table["step"] = np.tile(range(len(levels.names)), len(moves))
     table["level"] = levels.names[table["step"]]
@@ -250,10 +250,12 @@ def _newness(study: Study, levels: Levels, name: str) -> pd.DataFrame:
     new, move = _new_choices(study, levels, name), pd.DataFrame({"group": [name], "move": ALL})
     made = sparse.csc_array(new.made > 0, dtype=np.int8)  # type: ignore[operator]
     usage = choices.usage(study.games, made, study.choosers(name).sum())
+    each = study.columns(np.flatnonzero(study.games.moves["group"] == name))
+    shared = [] if variation.games_that_differ(study.games, each).any() else [0]
     study = study.with_controls([*study.controls, study.source_of(name)]).with_moves(move, made)
     column = study.columns(np.arange(1))
     by_member = new.made if study.games.has_teams else None
-    row = study.estimate(Alone(replace(column, numbers=new.numbers, made=by_member)))
+    row = study.estimate(Alone(replace(column, numbers=new.numbers, made=by_member)), shared=shared)
     return move.join([row, usage]).assign(level="new", differs=row["clear"])
 
 
@@ -270,17 +272,21 @@ def with_changes(
         correlation[known] = np.nan_to_num(values["correlation"][known.ravel()].tolist())
     errors = se[:, :, None] * correlation * se[:, None, :]
 
+    # A level whose verdict is withheld keeps its change, but is left out of the test.
+    tested = np.where(values["withheld"].to_numpy().reshape(value.shape), np.nan, value)
+
     pool_of, found = {move: pool for pool in pools for move in pool.part.index}, []
     for move in moves:
         compared, part = np.array([move]), np.zeros((1, levels))
         if pool := pool_of.get(move):
             compared = np.union1d(pool.baseline, move)
             part = pool.part.loc[compared].to_numpy()
-        at = fitted.get_indexer(compared)
-        found.append(since_the_first(value[at], errors[at], part, compared == move))
+        at, is_own = fitted.get_indexer(compared), compared == move
+        change, se, p = since_the_first(value[at], errors[at], part, is_own)
+        if np.isnan(tested[at][known[at]]).any():
+            p = since_the_first(tested[at], errors[at], part, is_own)[2]
+        found.append((change, se, p))
     change, se, p = map(np.ravel, zip(*found, strict=True))
     table = values.loc[moves].assign(change=change, change_se=se, p=p.repeat(levels))
-    is_withheld = (table["withheld"] & table["value"].notna()).groupby(level=0).transform("any")
-    table["p"] = table["p"].mask(is_withheld)
     table["differs"] = verdicts.clear(table["p"].groupby(level=0).first())
     return table.assign(change_low=change - Z95 * se, change_high=change + Z95 * se)

@@ -19,6 +19,7 @@ from skillbias.fit import careers, design, habits, outcomes
 from skillbias.fit.blocks import dense_width, in_parallel
 from skillbias.fit.columns import NO_MOVE, Columns
 from skillbias.fit.estimates import Fits, Part
+from skillbias.fit.intervals import spanning
 from skillbias.fit.within import Regression
 from skillbias.games import Games
 from skillbias.questions import cautions, logs
@@ -108,27 +109,37 @@ class Study:
         rows = [self._switching[move] for move in moves]
         return pd.DataFrame(rows, moves, careers.Switching._fields)
 
-    def estimate(self, *parts: Part) -> pd.DataFrame:
+    def estimate(self, *parts: Part, shared: Sequence[int] = ()) -> pd.DataFrame:
         """The parts' rows, in order: games, the `NUMBERS`, clear and note.
 
         A row without a number has the reason as its note. The others get the cautions of the moves
         that they are made from, and lose their `p` if one forbids a verdict. The rows of one call
         are one family: `clear` allows for how many there are (Benjamini-Hochberg at 5%).
+        A move that is `shared` by all sides has no value, so no part of it gets one.
         """
         sources = np.vstack([part.sources for part in parts])
         switching = self.switching(np.setdiff1d(sources, NO_MOVE))
         # Two moves that nobody switches may still meet, or combine, in different ways.
-        is_habit = np.isin(sources[:, 0], switching.index[switching["switchers"] == 0])
-        is_habit &= sources[:, 1] == NO_MOVE
+        is_one_move = sources[:, 1] == NO_MOVE
+        is_habit = is_one_move & np.isin(
+            sources[:, 0], switching.index[switching["switchers"] == 0]
+        )
+        is_shared = np.isin(sources[:, 0], shared)
 
-        table = self._numbers(parts, is_habit)
+        table = self._numbers(parts, skipped=is_habit | is_shared)
+        table["games"] = table["games"].mask(is_shared, 0)
         known = table["value"].notna().to_numpy()
         by_move = self._cautions(np.setdiff1d(sources[known], NO_MOVE), parts)
         missing = cautions.why_missing(table.assign(is_habit=is_habit), self.min_games, self.drifts)
+        own = cautions.few_switches(self.games, table)
         notes = [
-            cautions.inherited(by_move, moves) if has_number else [reason]
-            for moves, has_number, reason in zip(sources, known, missing, strict=True)
+            cautions.inherited(by_move, moves, own.get(row)) if known[row] else [missing[row]]
+            for row, moves in enumerate(sources)
         ]
+        follows_results = np.array([cautions.AFTER_RESULTS in row for row in notes])
+        if follows_results.any():
+            with_form = self.with_controls([*self.controls, design.FORM])
+            table = spanning(table, with_form._numbers(parts, skipped=~follows_results))
         table["withheld"] = [any(note.forbids_verdict for note in row) for row in notes]
         table["p"] = table["p"].mask(table["withheld"])
         table["clear"] = verdicts.clear(table["p"])
@@ -175,22 +186,24 @@ class Study:
     def _by_habits(self) -> bool:
         return habits.is_needed(self.games, self._unit)
 
-    def _numbers(self, parts: Sequence[Part], is_habit: np.ndarray) -> pd.DataFrame:
+    def _numbers(self, parts: Sequence[Part], skipped: np.ndarray) -> pd.DataFrame:
         """Fit the rows that have enough games. A row has all its numbers, or none."""
 
         def fit(job: tuple[Part, Fits, np.ndarray]) -> pd.DataFrame:
-            part, fits, skipped = job
+            part, fits, is_skipped = job
             table = pd.DataFrame({"games": part.games(self.games)})
-            wanted = np.flatnonzero((table["games"] >= max(self.min_games, 1)) & ~skipped)
+            wanted = np.flatnonzero((table["games"] >= max(self.min_games, 1)) & ~is_skipped)
             return table.join(part.fit(fits, wanted).set_axis(wanted)) if wanted.size else table
 
         fits = [self.fits([part.covers], part.columns.over_pairs) for part in parts]
         ends = np.cumsum([len(part.sources) for part in parts])
-        jobs = list(zip(parts, fits, np.split(is_habit, ends[:-1]), strict=True))
+        jobs = list(zip(parts, fits, np.split(skipped, ends[:-1]), strict=True))
         rows = len(fits[0].within.result)
         table = pd.concat(in_parallel(fit, jobs, rows * dense_width(rows), "Values"))
         table = table.reset_index(drop=True)
-        table = table.reindex(columns=table.columns.union([*NUMBERS, "converged"]))
+        table = table.reindex(
+            columns=table.columns.union([*NUMBERS, "converged", "switchers", "runs"])
+        )
         table[NUMBERS] = table[NUMBERS].where(table["value"].notna())
         return table.assign(naive=self.outcome.clip(table["naive"]))
 

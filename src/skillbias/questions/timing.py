@@ -8,6 +8,7 @@ from scipy import sparse
 
 from skillbias import verdicts
 from skillbias.errors import InputError, warn
+from skillbias.fit import careers
 from skillbias.fit.standing import Timed, Timeline
 from skillbias.games import Games
 from skillbias.questions import request
@@ -15,7 +16,6 @@ from skillbias.questions.request import Names
 from skillbias.questions.study import Study
 from skillbias.read.events import Events, read_events
 from skillbias.read.formats.files import Source
-from skillbias.support.arrays import indicator
 
 COLUMNS = ["move", "games", "naive", "skill_removed", "value", "se", "low", "high"]
 COLUMNS += ["robustness", "verdict", "note"]
@@ -79,7 +79,8 @@ def timed(study: Study, events: Events, *, only: Names = None) -> pd.DataFrame:
     study, timeline = _games_with_events(study, events.table)
     races = sparse.hstack([sparse.csc_array(timeline.race(kind)[0][:, None]) for kind in kinds])
 
-    study = study.with_moves(names.iloc[kinds].reset_index(drop=True), _makers(study.games, races))
+    made = careers.makers(study.games, races, over_pairs=True)
+    study = study.with_moves(names.iloc[kinds].reset_index(drop=True), made)
     by_side = study.columns(np.arange(len(kinds)))
     columns = replace(by_side, numbers=races, made=None, over_pairs=True)
     parts = [Timed(columns[n : n + 1], timeline=timeline, kind=k) for n, k in enumerate(kinds)]
@@ -104,13 +105,6 @@ def _games_with_events(study: Study, events: pd.DataFrame) -> tuple[Study, Timel
         study = Study(games, study.controls, fixed_skill=fixed, min_games=fewest)
         events = events.assign(side=np.cumsum(is_kept)[events["side"]] - 1)
     return study, Timeline(study.games, events)
-
-
-def _makers(games: Games, races: sparse.csc_array) -> sparse.csc_array:
-    """Rows x moves: whether the row's side made the move before some opponent."""
-    sides, (first, second, _) = sparse.eye_array(len(games.size), format="csr"), games.pairs
-    ahead = sides[first].T @ (races > 0) + sides[second].T @ (races < 0)
-    return sparse.csc_array(indicator(games.side) @ ahead > 0, dtype=np.int8)
 
 
 def _judged(table: pd.DataFrame) -> pd.DataFrame:

@@ -175,7 +175,11 @@ def fit_moves(
     ]
     parts.append(Alone(study.columns(moves[~is_joint]), with_naive))
     table = study.estimate(*parts).set_axis(np.concatenate([p.sources[:, 0] for p in parts]))
-    return study.games.moves.iloc[moves].join([table, study.switching(moves)])
+    return (
+        study.games.moves.iloc[moves]
+        .join(table)
+        .assign(switchers=study.switching(moves)["switchers"])
+    )
 
 
 def _with_its_column(study: Study, moves: np.ndarray, reference: int | None) -> Joint:
