@@ -28,7 +28,6 @@ def race(seed, planted, *, builder, games=1000, sides=2, members=1, players=20, 
     time = turn if builder == "leader in that turn" else turn - 0.5
     if builder == "the best":
         built = (income > np.quantile(income, 0.6)) & (rng.random((games, 1)) < 0.25)
-        wish = np.zeros(wish.shape)
     score = gold.sum(axis=2) + BONUS * planted * built
     if builder == "winner":
         built, time = score == score.max(axis=1, keepdims=True), np.full(games, TURNS)

@@ -77,9 +77,12 @@ WORLDS = {
     # Events
     "leaders build": Entry(partial(race, builder="leader")),
     "leaders build, three teams": Entry(partial(race, builder="leader", sides=3, members=2)),
+    "leaders build, 400 players": Entry(
+        partial(race, builder="leader", games=3000, players=400), 30
+    ),
     "events in whole turns": Entry(partial(race, builder="leader in that turn")),
-    "a habit of the best of 20": Entry(partial(race, **BEST), 40),
-    "a habit of the best of 400": Entry(partial(race, **BEST, players=400), 40),
+    "a habit of the best of 20": Entry(partial(race, **BEST), 40, 0),
+    "a habit of the best of 400": Entry(partial(race, **BEST, players=400), 40, 0),
     "an event that is the result": Entry(partial(race, builder="winner"), 20, 0),
     # Real games, with simulated choices
     "chess, shuffled": real("chess", 10, "", seat="colour"),

@@ -89,10 +89,19 @@ class Games:
 
     @cached_property
     def wins(self) -> np.ndarray:
-        """For each side, 1 if it won its game. Sides that tied for first place share the win."""
-        best = pd.Series(self.surplus).groupby(self.game_of_side).transform("max")
-        is_first = best == self.surplus
-        return (is_first / is_first.groupby(self.game_of_side).transform("sum")).to_numpy()
+        """For each side, 1 if it won its game. A draw or a tie in points shares one win.
+
+        Several sides that are marked as winners have each won, as a hidden team has.
+        """
+        game = self.game_of_side
+        is_first = self.surplus == pd.Series(self.surplus).groupby(game).transform("max").to_numpy()
+        firsts = np.bincount(game, is_first)[game]
+        is_shared = firsts == self.size
+        if self.points:
+            points = self.rows[self.points].astype(float).groupby(self.side).mean().where(is_first)
+            by_game = points.groupby(game)
+            is_shared |= (by_game.transform("min") == by_game.transform("max")).to_numpy()
+        return is_first / np.where(is_shared, firsts, 1)
 
     @property
     def form(self) -> np.ndarray:

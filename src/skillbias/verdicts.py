@@ -47,8 +47,13 @@ def two_sided(estimate: pd.Series, se: pd.Series) -> pd.Series:
     return 2 * special.ndtr(-estimate.abs() / se.where(se > 0))
 
 
-def judge(table: pd.DataFrame, effective_players: float, whole_win: float = 1) -> np.ndarray:
-    """The verdict on each move, from value, se, p, clear, preference, preference_se and games."""
+def judge(
+    table: pd.DataFrame, effective_players: float, whole_win: float = 1, *, mixed: bool = True
+) -> np.ndarray:
+    """The verdict on each move, from value, se, p, clear, preference, preference_se and games.
+
+    Unless players are well `mixed`, the games would not show a preference even if there were one.
+    """
     trusted = (table["games"] >= FEWEST_FOR_PREFERENCE) & (effective_players >= FEWEST_PLAYERS)
     value, preference = table["value"], table["preference"].where(trusted)
     z90 = special.ndtri(0.95)
@@ -60,7 +65,7 @@ def judge(table: pd.DataFrame, effective_players: float, whole_win: float = 1) -
     rules = {  # the first that holds
         "simple": matters & preferred & (value * preference > 0),
         "misleading": matters & preferred,
-        "difficult": matters & no_preference,
+        "difficult": matters & no_preference & mixed,
         "good": matters & (value > 0),
         "bad": matters,
         "overrated": no_value & preferred & (preference > 0),

@@ -50,7 +50,7 @@ def _players(games: "sb.Games", arguments: Arguments) -> Any:
         if len(games.moves):
             return sb.player_moves(games, arguments.player_only)
     table = players.team_skills(games) if arguments.teams else sb.player_skills(games)
-    warn(cautions.about_losers(games))
+    warn(cautions.about_the_players(games))
     table = players.ranked(table, arguments.min_games)
     is_one = arguments.player_only and "player" in table
     return table[table["player"] == arguments.player_only] if is_one else table

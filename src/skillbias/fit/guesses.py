@@ -1,17 +1,22 @@
 """Best guesses: what noisy values most likely are, given how much such values differ at all.
 
-True values are normal, with an unknown spread that has a half-normal prior. Everything is averaged
-over that spread, so a few moves never collapse into one value, as they would with its single best
-estimate, which is often 0.
+True values follow Student's t with 2 degrees of freedom, whose heavy tails let one strong move
+stand out among equals. It is written as a mixture of bell curves of different `WIDTHS`. Its spread
+is unknown, with a half-normal prior. Everything is averaged over that spread, so a few moves never
+collapse into one value, as they would with its single best estimate, which is often 0.
 """
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-PRIOR = 0.1  # the scale of the prior on the spread, and on a mean that is not known to be 0
-SPREADS = np.geomspace(1e-4, 0.6, 120)[:, None]
-FEWEST_DRAWS, MOST_DRAWS, MOST_NUMBERS = 400, 20_000, 400_000
+PRIOR = 0.1  # the scale of the prior on a mean that is not known to be 0
+SPREAD_PRIOR = 0.07  # and on the spread
+SPREADS = np.geomspace(2e-4, 0.4, 45)
+WIDTHS = np.exp(np.arange(-2.0, 10.0))[:, None]  # variances, in units of the spread squared
+MIXTURE = special.softmax(-np.log(WIDTHS) - 1 / WIDTHS)  # an inverse gamma distribution
+MEANS = np.linspace(-4, 4, 9)  # the means that are tried, in standard errors from the median
+FEWEST_DRAWS, MOST_DRAWS, MOST_NUMBERS = 400, 10_000, 400_000
 
 
 def best_guesses(
@@ -24,25 +29,46 @@ def best_guesses(
     have one degree of freedom fewer than there are moves.
     """
     free = 1 - np.broadcast_to(share, value.shape)
-    precision = 1 / (se**2 + SPREADS**2)  # spreads x values
-    fit = (free * (np.log(precision) - precision * value**2)).sum(axis=1, keepdims=True)
-    mean_variance = 0 if centred else 1 / (precision.sum(axis=1, keepdims=True) + PRIOR**-2)
-    total = (precision * value).sum(axis=1, keepdims=True)
-    mean = mean_variance * total
-    if not centred:
-        fit += mean * total + np.log(mean_variance)
-    # The spreads are a geometric series, so each stands for a stretch as long as itself.
-    weight = special.softmax(fit / 2 - (SPREADS / PRIOR) ** 2 / 2 + np.log(SPREADS))
-    kept = SPREADS**2 * precision  # how much of its distance from the mean a value keeps
-    guess = (weight * (mean + kept * (value - mean))).sum(axis=0)
-
-    rng = np.random.default_rng(0)
+    curves = np.vstack([_curves(value, se, spread, centred, free) for spread in SPREADS])
     size = int(np.clip(MOST_NUMBERS // len(value), FEWEST_DRAWS, MOST_DRAWS))
-    spread = np.searchsorted(weight.cumsum(), (np.arange(size) + 0.5) / size)
-    means = mean[spread] + np.sqrt(mean_variance + 0 * mean)[spread] * rng.normal(size=(size, 1))
+    drawn = np.searchsorted(special.softmax(curves[:, 2]).cumsum(), (np.arange(size) + 0.5) / size)
+
     # Luck is dealt in order of value, so that the moves' names and order do not matter.
-    luck = rng.normal(size=(size, len(value)))[:, value.round(6).argsort().argsort()]
-    return guess, means + kept[spread] * (value - means) + np.sqrt(kept[spread]) * se * luck
+    rng, order = np.random.default_rng(0), value.round(6).argsort().argsort()
+    which, luck = (deal((size, len(value)))[:, order] for deal in (rng.random, rng.standard_normal))
+    guess, draws = np.zeros(len(value)), np.empty(luck.shape)
+    for curve in np.unique(drawn):
+        (spread, mean, _), rows = curves[curve], np.flatnonzero(drawn == curve)
+        chance = _density(value - mean, se, spread)
+        chance /= chance.sum(axis=0)  # widths x values: that each value is from each bell curve
+        # How much of its distance from the mean a value keeps.
+        reliability = spread**2 * WIDTHS / (se**2 + spread**2 * WIDTHS)
+        guess += (mean + (chance * reliability).sum(axis=0) * (value - mean)) * len(rows) / size
+        width = (which[rows, None] > chance.cumsum(axis=0)[:-1]).sum(axis=1)
+        own = np.take_along_axis(reliability, width, axis=0)
+        draws[rows] = mean + own * (value - mean) + np.sqrt(own) * se * luck[rows]
+    return guess, draws
+
+
+def _curves(
+    value: np.ndarray, se: np.ndarray, spread: float, centred: bool, free: np.ndarray
+) -> np.ndarray:
+    """A row for each mean that is tried: the spread, the mean, and their log posterior."""
+    # The spreads are a geometric series, so each stands for a stretch as long as itself.
+    means, prior = np.zeros(1), np.log(spread) - (spread / SPREAD_PRIOR) ** 2 / 2
+    if not centred:
+        precision = (1 / (se**2 + 2 * spread**2)).sum()
+        step = (precision + PRIOR**-2) ** -0.5
+        means = np.median(value) * precision * step**2 + MEANS * step
+        prior = prior + np.log(step) - (means / PRIOR) ** 2 / 2
+    fit = np.log(_density(value - means[:, None, None], se, spread).sum(axis=1)) @ free
+    return np.column_stack([np.full(len(means), spread), means, prior + fit])
+
+
+def _density(distance: np.ndarray, se: np.ndarray, spread: float) -> np.ndarray:
+    """Widths x values: how likely each is to be from that bell curve, and this far out."""
+    variance = se**2 + spread**2 * WIDTHS
+    return MIXTURE / np.sqrt(variance) * np.exp(-np.minimum(distance**2 / variance / 2, 600))
 
 
 def chance_best(draws: np.ndarray, share: np.ndarray | float = 0) -> np.ndarray:

@@ -10,12 +10,15 @@ from scipy.special import expit
 from skillbias.fit import design
 from skillbias.fit.columns import NO_MOVE, Columns
 from skillbias.fit.estimates import Alone, Fits
+from skillbias.fit.intervals import spanning
 from skillbias.fit.joint import JointFit
+from skillbias.fit.skills import held_out_skill, ridge_skills, standardise
 from skillbias.games import Games
 from skillbias.support.arrays import indicator, ratio
 
 MOST_TOTALS = 10  # running totals in one move's standing; each costs four columns
 RECENT = 1 / 12  # of the time at which a move is usually made
+FEW_TIES = 0.02  # of the pairs: fewer could not move a value by a point
 
 
 class Timeline:
@@ -30,6 +33,10 @@ class Timeline:
         where = self.side, np.arange(len(events))
         amounts = sparse.csr_array((events["amount"], where), (len(games.size), len(events)))
         self.gains = self.pairs.differences @ amounts  # pairs x events: to the first side's lead
+        # For each pair, the gap in skill: fitted without its own game, and fitted on all of them.
+        skills = [held_out_skill(games), standardise(ridge_skills(games)[games.player, 0])]
+        by_side = games.mean_by_side(sparse.csr_array(np.column_stack(skills)))
+        self.skill_gaps = (self.pairs.differences @ by_side).toarray()
 
     def race(self, kind: int) -> tuple[np.ndarray, np.ndarray]:
         """For each pair: +1, -1 or 0 for which side made this move first, and the moment."""
@@ -45,14 +52,31 @@ class Timeline:
         is_earlier = self.time[events] < np.repeat(moment, np.diff(starts))
         return sparse.csr_array((gains * is_earlier, events, starts), self.gains.shape) @ self.kinds
 
-    def standing(self, direction: np.ndarray, moment: np.ndarray) -> np.ndarray:
+    def ties(self, kind: int) -> sparse.csr_array:
+        """Pairs x kinds: what other events add to those leads at the very moment of a move."""
+        moment, is_other = self.race(kind)[1], np.arange(self.kinds.shape[1]) != kind
+        return sparse.csr_array(
+            (self.leads(np.nextafter(moment, np.inf)) - self.leads(moment)) * is_other
+        )
+
+    def is_the_result(self, kind: int) -> bool:
+        """Whether making a move first all but always goes with winning, or with losing."""
+        direction, moment = self.race(kind)
+        decided = direction * self.pairs.result != 0
+        end = np.full(len(self.games), -np.inf)
+        np.maximum.at(end, self.games.game_of_side[self.side], self.time)
+        agrees = abs(np.sign(direction * self.pairs.result).sum()) / max(decided.sum(), 1)
+        ends_it = (moment == end[self.pairs.game])[decided].sum() > 0.9 * decided.sum()
+        return bool(agrees > (0.8 if ends_it else 0.98))
+
+    def standing(
+        self, direction: np.ndarray, moment: np.ndarray, ties: sparse.csr_array | None
+    ) -> np.ndarray:
         """Pairs x columns: the leads, their recent change, and both of those times the moment."""
         raced = direction != 0
-        usual = np.quantile(moment[raced], 0.5, method="lower")
-        moment = np.where(np.isfinite(moment), moment, usual)
-        span = RECENT * abs(usual)
+        span = RECENT * abs(np.quantile(moment[raced], 0.5, method="lower"))
         span = np.ceil(span) if (moment % 1 == 0).all() else span  # whole turns
-        leads = self.leads(moment)
+        leads = self.leads(moment) if ties is None else self.leads(moment) + ties
         kinds = _most_telling(leads[raced], direction[raced], self.pairs.result[raced])
         lead = leads[:, kinds].toarray()
         both = np.hstack([lead, lead - self.leads(moment - span)[:, kinds].toarray()])
@@ -61,16 +85,29 @@ class Timeline:
         size = np.sqrt(np.mean(columns[raced] ** 2, axis=0))
         return columns[:, size > 1e-9] / size[size > 1e-9]
 
-    def controls(self, direction: np.ndarray, moment: np.ndarray) -> sparse.csc_array:
+    def controls(
+        self, direction: np.ndarray, moment: np.ndarray, ties: sparse.csr_array | None = None
+    ) -> sparse.csc_array:
         """Pairs x columns: all that a move's value is to be given, from its `race`."""
-        standing, won = self.standing(direction, moment), self.games.pairs[2]
         raced, rest = np.flatnonzero(direction), np.flatnonzero(direction == 0)
+        usual = np.quantile(moment[raced], 0.5, method="lower")
+        moment = np.where(np.isfinite(moment), moment, usual)
+        standing, won = self.standing(direction, moment, ties), self.games.pairs[2]
         own = np.hstack([standing[raced], _chances(standing[raced], direction[raced], won[raced])])
         # A lead already holds part of a side's skill. Skills are fitted on the other pairs too,
         # so those need a standing as well, or that part of skill would be removed twice.
         others = expit(standing[rest] @ _logistic(standing[rest], won[rest]))[:, None] - 0.5
         blocks = sparse.block_diag([sparse.csr_array(own), sparse.csr_array(others)], format="csr")
-        return sparse.csc_array(blocks[np.argsort(np.append(raced, rest))])
+        # Skill matters most while a game is close, which one straight line for each player misses.
+        # The curve is learnt on held-out skills, and drawn with steady ones: those that change from
+        # game to game would carry the results of their player's other games.
+        when = (moment - moment[raced].mean()) / max(moment[raced].std(), 1e-9)
+        held_out, steady = (
+            np.column_stack([standing, gap, gap * when]) for gap in self.skill_gaps.T
+        )
+        slopes = _logistic(np.column_stack([direction, held_out]), won)
+        chance = sparse.csr_array(expit(steady @ slopes[1:])[:, None] - 0.5)
+        return sparse.csc_array(sparse.hstack([blocks[np.argsort(np.append(raced, rest))], chance]))
 
 
 def _most_telling(leads: sparse.csr_array, direction: np.ndarray, result: np.ndarray) -> np.ndarray:
@@ -112,13 +149,21 @@ class Timed(Alone):
     kind: int = field(kw_only=True)
 
     def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
-        alone, columns = super().fit(fits, wanted), self._with_standing()
-        joint, move = JointFit(fits.within, columns), np.eye(len(columns), 1)
-        table = joint.estimates(move).assign(naive=alone["naive"], skill_removed=alone["value"])
-        return table.assign(**self._shares(fits, joint))
+        alone, joint = super().fit(fits, wanted), JointFit(fits.within, self._with_standing())
+        table = joint.estimates(np.eye(len(joint.columns), 1)).assign(**self._shares(fits, joint))
+        table = table.assign(naive=alone["naive"], skill_removed=alone["value"])
+        table["is_the_result"] = self.timeline.is_the_result(self.kind)
+        ties = self.timeline.ties(self.kind)
+        if (abs(ties).sum(axis=1)[self.columns.numbers.indices] > 1e-9).mean() < FEW_TIES:
+            return table
+        # What happened at the same time may have led to the move, or come from it. Fit both ways.
+        columns = self._with_standing(ties)
+        other = JointFit(fits.within, columns).estimates(np.eye(len(columns), 1))
+        table = spanning(table, other).assign(with_ties=other["value"])
+        return table.assign(p=table["p"].where(table["value"] * other["value"] > 0, 1), tied=True)
 
-    def _with_standing(self) -> Columns:
-        controls = self.timeline.controls(*self.timeline.race(self.kind))
+    def _with_standing(self, ties: sparse.csr_array | None = None) -> Columns:
+        controls = self.timeline.controls(*self.timeline.race(self.kind), ties)
         numbers = sparse.hstack([self.columns.numbers, controls], format="csc")
         width = numbers.shape[1]
         run_length, sources = self.columns.run_length.repeat(width), np.full((width, 2), NO_MOVE)

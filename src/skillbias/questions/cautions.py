@@ -7,9 +7,10 @@ import pandas as pd
 
 from skillbias import verdicts
 from skillbias.errors import CHECK, SeriousNote
-from skillbias.fit import careers, design, variation
+from skillbias.fit import careers, design, mixing, variation
 from skillbias.fit.within import Regression
 from skillbias.games import Games, move_names
+from skillbias.questions import logs
 from skillbias.support.words import count, fold
 
 FEWEST_RUNS = 6
@@ -39,6 +40,18 @@ AFTER_RESULTS = Note(
 OPPONENTS_CHOICE = Note(
     "strangers", False, "its worth to the opponent, whose skill is not fully removed"
 )
+UNRATED_OPPONENTS = Note(
+    "strangers", True, "no verdict: without ratings, it cannot be told from the opponents' skill"
+)
+LIFTS_THE_RATING = Note(
+    "ladder",
+    False,
+    "kept for long, so on a ladder its worth is understated: wins bring stronger opponents",
+)
+POORLY_MIXED = (
+    "The players fall into groups that seldom meet, as on a ladder or in divisions. Values hold, "
+    "but a player can be compared only with those they meet, so players get no range."
+)
 
 
 def few_switches(games: Games, switching: pd.DataFrame) -> dict[int, Note]:
@@ -52,6 +65,16 @@ def after_results(games: Games, moves: np.ndarray, within: Regression) -> dict[i
     """The moves that players clearly take up or drop after a win or a loss."""
     p = careers.follows_results(games, games.made_in(moves), within.unit, within.luck())
     return dict.fromkeys(moves[verdicts.clear(pd.Series(p))], AFTER_RESULTS)
+
+
+def in_a_log(games: Games, switching: pd.DataFrame, log: logs.Log) -> dict[int, Note]:
+    """Strangers' skill is removed only as far as their ratings show it."""
+    is_theirs = games.moves["group"][switching.index].str.startswith(logs.OPPONENTS)
+    theirs = switching.index[is_theirs]
+    if log.rating is not None:
+        return dict.fromkeys(theirs, OPPONENTS_CHOICE)
+    kept_long = switching.index[switching["run_length"] > logs.KEPT_LONG]
+    return dict.fromkeys(kept_long, LIFTS_THE_RATING) | dict.fromkeys(theirs, UNRATED_OPPONENTS)
 
 
 def companions(games: Games, moves: np.ndarray, held_fixed: list[str]) -> dict[int, Note]:
@@ -100,6 +123,16 @@ def about_the_games(games: Games, fixed_skill: bool) -> list[str]:
             "With no dates, each player's skill is held fixed, so a move taken up while improving "
             f"looks too good. {design.NAME_THE_ORDER}"
         )
+    return doubts + about_the_players(games)
+
+
+def cannot_compare_players(games: Games) -> bool:
+    """In one person's log, everyone meets the owner."""
+    return mixing.mix_poorly(games) and not logs.find_log(games)
+
+
+def about_the_players(games: Games) -> list[str]:
+    doubts = [POORLY_MIXED] if cannot_compare_players(games) else []
     pools = np.bincount(design.pools(games, games.player))
     if len(pools) > 1:
         doubts.append(

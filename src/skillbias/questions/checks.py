@@ -1,5 +1,7 @@
 """Checks that users can run on their own games."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -8,7 +10,7 @@ from skillbias.errors import InputError
 from skillbias.fit import skills
 from skillbias.fit.intervals import Z95
 from skillbias.games import Games
-from skillbias.questions import request, values
+from skillbias.questions import cautions, request, values
 from skillbias.questions.groups import allowing_for, fit_levels, with_changes
 from skillbias.questions.study import Study
 
@@ -124,6 +126,8 @@ def compare_halves(
     request.require_moves(games)
     is_weaker = ~skills.stronger_games(games)[games.game]
     levels = request.Levels(games, pd.Index(["stronger", "weaker"]), is_weaker.astype(int))
+    if cautions.cannot_compare_players(games):
+        levels = replace(levels, doubt=request.CANNOT_COMPARE, withheld=True)
     moves = games.moves.index.to_numpy()
     halves = with_changes(fit_levels(allowing_for(study, levels, "half"), levels, moves), moves)
     parts = {"all": values.fit_moves(study, moves, with_naive=False)}
@@ -169,10 +173,12 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     # An interval may have been cut short at 50 points.
     now = np.maximum((table["high"] - table["low"]) / 2, Z95 * table["se"])
     # A margin falls with the root of the games. Its size for one game is a rough guess while games
-    # are few, so a move then gets at least the others' typical size, and a coin toss's
-    # with a tenth more for the skills.
-    for_one_game = now * np.sqrt(table["games"])
-    typical = np.nanmax([for_one_game.mean() if now.notna().any() else np.nan, 1.1 * Z95 / 2])
+    # are few, so a move then gets at least the others' typical size. While those are few too, it
+    # gets that of sides finishing at random, with a tenth more for the skills.
+    for_one_game, sides = now * np.sqrt(table["games"]), np.median(games.size)
+    typical = for_one_game.mean()
+    if table["games"][now.notna()].sum() < 2 * FEW_GAMES:
+        typical = np.fmax(typical, 1.1 * Z95 * np.sqrt((sides + 1) / (sides - 1) / 12))
     for_one_game = for_one_game.where(table["games"] >= FEW_GAMES, np.fmax(for_one_game, typical))
     varies = (table["games"] > 0) & (table.get("switchers", 1) > 0)
     growth = (for_one_game / margin) ** 2 / table["games"].where(varies)

@@ -18,7 +18,7 @@ from skillbias.fit.levels import AtLevels, since_the_first
 from skillbias.games import Games
 from skillbias.questions import choices, request
 from skillbias.questions.request import NEW_FOR, Levels, Names
-from skillbias.questions.study import Study
+from skillbias.questions.study import SKILL, Study
 from skillbias.support.arrays import indicator, ratio
 from skillbias.support.words import as_list, count, fold
 
@@ -98,7 +98,7 @@ def by_level(
     fitted = np.unique(np.concatenate([moves, *(pool.baseline for pool in pools)]))
     table = with_changes(fit_levels(study, levels, fitted, reference), moves, pools)
 
-    doubts = []
+    doubts = [levels.doubt] if levels.doubt and not levels.withheld else []
     if levels.of_row is None and reference is None and overall:
         sizes = games.moves["group"].value_counts()
         columns = [name for name in groups if sizes[name] > 1]
@@ -138,7 +138,7 @@ def _allowing_for_newness(study: Study, levels: Levels) -> Study:
         study = study.with_terms("while new", sparse.csr_array(about_mean * new[:, None]), control)
     if study.drifts:  # every choice is new to a beginner, who improves faster than skill may drift
         learning = games.mean_by_side(design.straight_line(np.log1p(games.experience)))
-        study = study.with_terms("experience", learning)
+        study = study.with_terms("experience", learning, SKILL)
     return study
 
 
@@ -156,8 +156,12 @@ def fit_levels(
             parts.append(_each_alone(study, levels, asked))
         usage.append(_usage(study, levels, asked))
     shared = moves[variation.games_that_differ(games, study.columns(moves)) == 0]
-    table = study.estimate(*parts, shared=list(shared)).join(pd.concat(usage, ignore_index=True))
+    table = study.estimate(*parts, shared=list(moves if levels.withheld else shared)).join(
+        pd.concat(usage, ignore_index=True)
+    )
     table.loc[table["win_rate"].isna(), "note"] = "nobody made it at this level"
+    if levels.withheld:
+        table = table.assign(win_rate=np.nan, share=np.nan, note=levels.doubt)
     table["step"] = np.tile(range(len(levels.names)), len(moves))
     table["level"] = levels.names[table["step"]]
     table = table.set_axis(np.concatenate([part.sources[:, 0] for part in parts]))
@@ -286,7 +290,7 @@ def with_changes(
         if np.isnan(tested[at][known[at]]).any():
             p = since_the_first(tested[at], errors[at], part, is_own)[2]
         found.append((change, se, p))
-    change, se, p = map(np.ravel, zip(*found, strict=True))
-    table = values.loc[moves].assign(change=change, change_se=se, p=p.repeat(levels))
+    change, se, each_p = map(np.ravel, zip(*found, strict=True))
+    table = values.loc[moves].assign(change=change, change_se=se, p=each_p.repeat(levels))
     table["differs"] = verdicts.clear(table["p"].groupby(level=0).first())
     return table.assign(change_low=change - Z95 * se, change_high=change + Z95 * se)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from skillbias.fit import careers, design
 from skillbias.games import Games
 from skillbias.support.arrays import indicator, positions
 from skillbias.support.words import count, fold
@@ -18,6 +19,7 @@ FEWEST_GAMES = 10  # in fewer, anyone may happen to be in them all
 FEWEST_MEETINGS = 4  # an opponent who is met this often keeps a skill
 RATINGS = ("elo", "rating", "mmr")
 OPPONENTS = "opponent's "
+KEPT_LONG = 10  # games in a run, from which a move has time to lift its owner's rating
 
 
 @dataclass(frozen=True)
@@ -46,17 +48,36 @@ def find_log(games: Games) -> Log | None:
         f"({count(games.n_players - (played >= FEWEST_MEETINGS).sum(), 'player')}) count as one "
         "field, and a move is valued against the owner's games without it. "
     )
-    name = next((name for name in games.rows if fold(name) in RATINGS), None)
-    rating = None if name is None else pd.to_numeric(games.rows[name], errors="coerce")
+    rating = recorded_rating(games)
     if rating is None or rating[~is_owner].notna().mean() < 0.5:
-        note += "No ratings are recorded: a move made against weaker opponents looks too good."
+        note += "No ratings are recorded, so the opponents' skill is left in."
         return Log(pooled, is_owner, None, note)
     step = _step_in_ratings(games, rating[is_owner])
-    note += f"Their skill is removed only as far as {name!r} shows it."
+    note += f"Their skill is removed only as far as {rating.name!r} shows it."
     if step:
         note += f" That is the rating after each game, so its step of {step:g} was taken back out."
     before = rating.to_numpy(float, na_value=np.nan) - step * np.sign(games.surplus[games.side])
     return Log(pooled, is_owner, before, note)
+
+
+def recorded_rating(games: Games) -> pd.Series | None:
+    name = next((name for name in games.rows if fold(name) in RATINGS), None)
+    return None if name is None else pd.to_numeric(games.rows[name], errors="coerce").astype(float)
+
+
+def rating_terms(log: Log, drifts: bool) -> sparse.csr_array:
+    """Sides x terms that stand for skill: usually the ratings, whose gap then counts.
+
+    But a good move that is kept for long lifts its owner's rating, which would take its credit.
+    Then only the opponents' ratings count, and a trend stands for the owner's improvement.
+    """
+    games = log.games
+    own = careers.switching(games, sparse.csc_array(games.made.multiply(log.is_owner[:, None]) > 0))
+    if not any(move.run_length > KEPT_LONG for move in own):
+        return games.mean_by_side(design.straight_line(log.rating))
+    theirs = design.straight_line(pd.Series(log.rating).mask(log.is_owner))
+    trend = sparse.csr_array((log.is_owner * drifts * games.game / len(games))[:, None])
+    return games.mean_by_side(sparse.hstack([theirs, trend], format="csr"))
 
 
 def _step_in_ratings(games: Games, own: pd.Series) -> float:

@@ -7,12 +7,12 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias import ratings
-from skillbias.errors import InputError, find
+from skillbias.errors import InputError, find, warn
 from skillbias.fit import chances, design
 from skillbias.fit.intervals import Z95
 from skillbias.fit.skills import ridge_skills, skill_errors
 from skillbias.games import Games, move_names
-from skillbias.questions import logs
+from skillbias.questions import cautions, logs
 from skillbias.questions.request import require_games
 from skillbias.support.arrays import pair_labels, positions
 
@@ -38,7 +38,8 @@ def player_skills(games: Games) -> pd.DataFrame:
         `chance` is that of beating an average player; with teams, that an otherwise average team
         wins with this member. `skill` is much the same less a half, from a straight line (ridge
         regression), and counts unranked losers as tied. Both cover a whole career, include
-        favourite moves, and are pulled toward the average for players with few games.
+        favourite moves, and are pulled toward the average for players with few games. Where
+        groups of players seldom meet, the ranges are blank and a warning says why.
 
     Examples
     --------
@@ -46,6 +47,13 @@ def player_skills(games: Games) -> pd.DataFrame:
     1049
     """
     require_games(games)
+    if cautions.cannot_compare_players(games):
+        warn([cautions.POORLY_MIXED])
+    return skills_of(games)
+
+
+def skills_of(games: Games) -> pd.DataFrame:
+    """The work behind `player_skills`."""
     opponents = np.bincount(games.player, games.size[games.side] - 1)
     table = pd.DataFrame(
         {
@@ -61,7 +69,7 @@ def player_skills(games: Games) -> pd.DataFrame:
     table["low"], table["high"] = (
         np.clip(table["skill"] + end, -0.5, 0.5) for end in (-half_width, half_width)
     )
-    table = table.assign(**chances.as_chances(*_each_player(games)))
+    table = _if_comparable(games, table.assign(**chances.as_chances(*_each_player(games))))
     return table.sort_values(["skill", "player"], ascending=[False, True], ignore_index=True)
 
 
@@ -78,7 +86,7 @@ def team_skills(games: Games) -> pd.DataFrame:
         }
     )
     sides = model.design[np.unique(team, return_index=True)[1]]
-    return table.assign(**chances.as_chances(*model.against_average(sides)))
+    return _if_comparable(games, table.assign(**chances.as_chances(*model.against_average(sides))))
 
 
 def ranked(skills: pd.DataFrame, min_games: int) -> pd.DataFrame:
@@ -123,7 +131,11 @@ def records(games: Games) -> pd.DataFrame:
     else:
         model = _fitted(games)
     odds = np.exp(model.before_each_game())
-    expected = odds / np.bincount(games.game_of_side, odds)[games.game_of_side]
+    game, others = games.game_of_side, games.size - 1
+    # Where k of n sides win, equal players each have a chance of k / n.
+    winners = np.bincount(game, games.wins)[game]
+    own = odds * winners * others / (games.size - winners)
+    expected = own / (own + np.bincount(game, odds)[game] - odds)
     row, move = games.made.nonzero()
     side = games.side[row]
     made = pd.DataFrame({"won": games.wins[side], "expected": expected[side]})
@@ -165,6 +177,16 @@ def player_named(games: Games, name: str) -> str:
     require_games(games)
     known = {str(player): player for player in names(games)}
     return known[name if name in known else find(str(name), known, "player")]
+
+
+def _if_comparable(games: Games, table: pd.DataFrame) -> pd.DataFrame:
+    """Where players meet only their equals, no range would hold."""
+    ends = table.columns.intersection(["low", "high", "chance_low", "chance_high"])
+    return (
+        table.assign(**dict.fromkeys(ends, np.nan))
+        if cautions.cannot_compare_players(games)
+        else table
+    )
 
 
 def _fitted(games: Games) -> chances.Strengths:

@@ -9,8 +9,9 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias.errors import InputError, find
-from skillbias.fit import design, skills
+from skillbias.fit import design, mixing, skills
 from skillbias.games import Games, move_names
+from skillbias.questions import logs
 from skillbias.read import conditions
 from skillbias.support.arrays import positions
 from skillbias.support.words import as_list, count, fold, natural_order, some
@@ -19,6 +20,8 @@ Names = Sequence[str] | str | None
 RESULT_WORDS = {"score", "points", "vp", "rank", "place", "won", "win", "winner", "result"}
 MOST_LEVELS, FEWEST_TO_SPLIT = 50, 10
 NEW_FOR = 5  # a choice is new in its chooser's first games with it
+CANNOT_COMPARE = "groups of players seldom meet, so these games do not show who is stronger"
+CANNOT_SPLIT = f"{CANNOT_COMPARE}; a column named rating would"
 OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
@@ -30,6 +33,8 @@ class Levels:
     names: pd.Index
     of_row: np.ndarray | None  # a blank is one past the last; practice depends on the move too
     of_chooser: bool = False  # whether it differs between the players of a game
+    doubt: str = ""  # what to say of how the levels were found
+    withheld: bool = False  # whether that doubt leaves them without numbers
 
     def made(self, moves: np.ndarray) -> sparse.csc_array:
         """Rows x columns: for each of these moves, one for each level and one for a blank."""
@@ -103,7 +108,7 @@ def levels_of(games: Games, by: str) -> Levels:
             raise InputError(f"Practice needs the order of play. {design.NAME_THE_ORDER}")
         return Levels(games, pd.Index(["new", "practised"]), None, of_chooser=True)
     if name == "skill" and name not in columns:
-        return Levels(games, pd.Index(["weaker", "stronger"]), _halves(games), of_chooser=True)
+        return _halves(games)
 
     cells = recorded = _cells(games, name, columns)
     if condition:
@@ -133,8 +138,8 @@ def _cells(games: Games, name: str, columns: list[str]) -> pd.Series:
     return dates.dt.to_period("M").astype("category").map(str, na_action="ignore").rename(name)
 
 
-def _halves(games: Games) -> np.ndarray:
-    """For each row, 1 if its player is above the median in skill, allowing for their moves."""
+def _halves(games: Games) -> Levels:
+    """The players below and above the median in skill, allowing for their moves."""
     plays_again = np.bincount(games.player) > 1
     if plays_again.sum() < FEWEST_TO_SPLIT:
         raise InputError(
@@ -142,8 +147,18 @@ def _halves(games: Games) -> np.ndarray:
             f"with a skill to go by, and it takes {FEWEST_TO_SPLIT}. For one person's record, "
             "use `skillbias players FILE --moves COLUMN --only NAME`."
         )
-    skill = skills.ridge_skills(games, allow_for_moves=True)[:, 0].round(6)
-    return (skill > np.median(skill[plays_again]))[games.player].astype(int)
+    rating, doubt, withheld = logs.recorded_rating(games), "", False
+    if not mixing.mix_poorly(games):
+        skill = skills.ridge_skills(games, allow_for_moves=True)[:, 0].round(6)
+    elif rating is not None and rating.notna().mean() > 0.8:
+        skill = rating.groupby(games.player).mean().to_numpy()
+        doubt = f"Groups of these players seldom meet, so their mean {rating.name!r} splits them."
+    else:
+        skill, doubt, withheld = np.arange(games.n_players), CANNOT_SPLIT, True
+    half = np.where(np.isnan(skill), 2, skill > np.nanmedian(skill[plays_again]))
+    return Levels(
+        games, pd.Index(["weaker", "stronger"]), half[games.player], True, doubt, withheld
+    )
 
 
 def _require_a_few(levels: pd.Index, name: str, what: str) -> None:

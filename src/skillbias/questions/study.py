@@ -27,6 +27,9 @@ from skillbias.questions.request import Names, require_games
 from skillbias.support.words import as_list, count, fold
 
 NUMBERS = ["naive", "value", "se", "half_width", "low", "high", "p"]
+SKILL = (
+    "(skill)"  # in place of a control's name: terms that stand for skill, which `naive` leaves in
+)
 
 
 class Study:
@@ -57,6 +60,8 @@ class Study:
         self._terms: dict[tuple[str, str], sparse.csr_array] = {}
         self._fits: dict[tuple[frozenset[object], bool], Fits] = {}
         self._switching: dict[int, careers.Switching] = {}
+        if self.log and self.log.rating is not None:
+            self._terms["ratings", SKILL] = logs.rating_terms(self.log, self.drifts)
 
     def with_moves(self, moves: pd.DataFrame, made: sparse.csc_array) -> "Study":
         """The same games and fits, to value other moves: seats, placebos or events."""
@@ -150,18 +155,17 @@ class Study:
         """The regression that removes skill and the naive one, less some of the controls."""
         controls = [c for c in self.controls if fold(c) not in map(self.source_of, without)]
         games = self.recorded
-        own = {key: terms for key, terms in self._terms.items() if key[1] in ["", *controls]}
+        own = {key: terms for key, terms in self._terms.items() if key[1] in ["", SKILL, *controls]}
         key = frozenset([*map(fold, controls), *own]), over_pairs
         if key not in self._fits:
             equations = design.pairs(games) if over_pairs else design.contrasts(games)
             asked = design.control_columns(games, controls)
-            terms = with_ratings = sparse.hstack([asked, *own.values()], format="csr")
-            if self.log and self.log.rating is not None:  # it is skill, so `naive` leaves it in
-                rating = games.mean_by_side(design.straight_line(self.log.rating))
-                with_ratings = sparse.hstack([terms, rating], format="csr")
+            with_skill = sparse.hstack([asked, *own.values()], format="csr")
+            others = [terms for (_, control), terms in own.items() if control != SKILL]
+            terms = sparse.hstack([asked, *others], format="csr")
             kind = habits.HabitRegression if self._by_habits else Regression
             self._fits[key] = Fits(
-                within=kind(games, equations, with_ratings, self._unit, outcome=self.outcome),
+                within=kind(games, equations, with_skill, self._unit, outcome=self.outcome),
                 naive=Regression(games, equations, terms, outcome=self.outcome),
             )
         return self._fits[key]
@@ -214,9 +218,8 @@ class Study:
             choices = [c for c in self.controls if fold(c) not in map(fold, self.recorded.rows)]
             within = self.fits(choices, parts[0].columns.over_pairs).within
             found.append(cautions.after_results(self.games, moves, within))
-        theirs = [group for group in self._origins if group.startswith(logs.OPPONENTS)]
-        is_theirs = self.games.moves["group"][moves].isin(theirs)
-        found.append(dict.fromkeys(moves[is_theirs], cautions.OPPONENTS_CHOICE))
+        if self.log:
+            found.append(cautions.in_a_log(self.games, self.switching(moves), self.log))
         controlled = filter(self.allows_for, self.games.moves["group"].unique())
         held_fixed = [*controlled, *(part.covers for part in parts)]
         found.append(cautions.companions(self.games, moves, held_fixed))

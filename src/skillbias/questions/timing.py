@@ -1,6 +1,7 @@
 """What is a move worth between sides that stood equally well just before it?"""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,14 +20,18 @@ from skillbias.read.formats.files import Source
 
 COLUMNS = ["move", "games", "naive", "skill_removed", "value", "se", "low", "high"]
 COLUMNS += ["robustness", "verdict", "note"]
+DOUBTS = ["of_makers", "of_results", "is_the_result", "tied", "with_ties"]
 MOST_PAIRS, MOST_EVENTS = 1_000_000, 30_000_000
 DECIDED = 0.9  # the share of who makes a move, from which the standing all but decides it
 ALL_BUT_DECIDED = "no verdict: the standing all but decides who makes it, leaving little to compare"
 NEVER_FIRST = "cannot be estimated: no side ever made it before an opponent did"
-TRUST = (
-    "to explain it away, a hidden lead must account for {0.robustness:.0%} of who makes it and "
-    "who wins; the recorded standing accounts for {0.of_makers:.0%} and {0.of_results:.0%}"
+IS_THE_RESULT = "no verdict: making it is all but the same as the result"
+ALWAYS_TIED = "no verdict: other events always share its time; finer times would settle it"
+TIED = (
+    "it is {:+.1f} if what happened at the same time is counted, so its range covers both; "
+    "finer times would settle it"
 )
+TRUST = "a lead that was not recorded could explain this if it mattered {} the recorded standing"
 
 
 def timed_values(
@@ -85,7 +90,7 @@ def timed(study: Study, events: Events, *, only: Names = None) -> pd.DataFrame:
     columns = replace(by_side, numbers=races, made=None, over_pairs=True)
     parts = [Timed(columns[n : n + 1], timeline=timeline, kind=k) for n, k in enumerate(kinds)]
     table = study.estimate(*parts).assign(move=study.games.moves["move"])
-    table = table.reindex(columns=table.columns.union([*COLUMNS, "of_makers", "of_results"]))
+    table = table.reindex(columns=table.columns.union([*COLUMNS, *DOUBTS]))
     return _judged(table)[COLUMNS]
 
 
@@ -108,14 +113,36 @@ def _games_with_events(study: Study, events: pd.DataFrame) -> tuple[Study, Timel
 
 
 def _judged(table: pd.DataFrame) -> pd.DataFrame:
-    has_value = table["value"].notna()
-    is_decided = table["skill_removed"].notna() & ((table["of_makers"] > DECIDED) | ~has_value)
-    table = table.assign(clear=verdicts.clear(table["p"].mask(is_decided)))
-    trust = [TRUST.format(row) if row.clear else "" for row in table.itertuples()]
-    own = np.select([table["games"] == 0, is_decided], [NEVER_FIRST, ALL_BUT_DECIDED], trust)
-    inherited = table["note"].where(has_value | (own == ""), "")
+    has_value, was_fitted = table["value"].notna(), table["skill_removed"].notna()
+    reasons = {
+        NEVER_FIRST: table["games"] == 0,
+        IS_THE_RESULT: table["is_the_result"].eq(True),
+        ALL_BUT_DECIDED: was_fitted & ((table["of_makers"] > DECIDED) | ~has_value),
+        ALWAYS_TIED: table["tied"].eq(True) & table["with_ties"].isna(),
+    }
+    reason = np.select(list(reasons.values()), list(reasons), "")
+    table = table.assign(clear=verdicts.clear(table["p"].where(reason == "")))
+    inherited = table["note"].where(has_value | (reason == ""), "")
+    notes = [
+        [note, own] if own else [note, _tie(row), _trust(row)]
+        for note, own, row in zip(inherited, reason, table.itertuples(), strict=True)
+    ]
     return table.assign(
-        robustness=table["robustness"].where(has_value),
+        robustness=table["robustness"].where(has_value & (reason != IS_THE_RESULT)),
         verdict=verdicts.direction(table, "good", "bad"),
-        note=["; ".join(filter(None, notes)) for notes in zip(inherited, own, strict=True)],
+        note=["; ".join(filter(None, row)) for row in notes],
     )
+
+
+def _tie(row: Any) -> str:
+    return TIED.format(100 * row.with_ties) if abs(row.with_ties - row.value) > row.se else ""
+
+
+def _trust(row: Any) -> str:
+    """The `robustness`, beside the shares that the recorded standing accounts for."""
+    if not row.clear:
+        return ""
+    times = row.robustness / np.sqrt(max(row.of_makers * row.of_results, 1e-9))
+    if times >= 1.5:
+        return TRUST.format("far more than")
+    return TRUST.format("about as much as" if times >= 0.75 else f"{times:.0%} as much as")

@@ -152,7 +152,8 @@ def analyse(
     )
     table = table.reindex(columns=table.columns.union(COLUMNS))
     players = preference.effective_players(games)
-    table["verdict"] = verdicts.judge(table, players, study.outcome.whole_win)
+    mixed = not cautions.cannot_compare_players(study.recorded)
+    table["verdict"] = verdicts.judge(table, players, study.outcome.whole_win, mixed=mixed)
 
     public = study.labelled(table[COLUMNS + ["handicap"] * by_margin].reset_index(drop=True))
     doubts = cautions.about_the_games(games, study.fixed_skill) + study.doubts

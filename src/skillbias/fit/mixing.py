@@ -1,0 +1,64 @@
+"""How well the players mix. Where they meet only their equals, everyone wins half of the time.
+
+Values hold there, for they compare a player with themselves. What fails is comparing players who
+are far apart, since few games or none connect them.
+"""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from skillbias.fit.design import pools
+from skillbias.fit.skills import RIDGE
+from skillbias.games import Games
+from skillbias.support.arrays import ratio
+
+SMALLEST_PART = 0.2  # of the rows, for some players to count as a group
+POOR = 0.7  # of the meetings between two groups that random pairing would give
+STEPS, PERIODS = 40, 20
+
+_MEASURED: WeakKeyDictionary[Games, bool] = WeakKeyDictionary()
+
+
+def mix_poorly(games: Games) -> bool:
+    """Whether the players fall into two large groups that seldom meet."""
+    if games not in _MEASURED:
+        largest_pool = np.bincount(pools(games, games.player)[games.player]).max()
+        is_split = largest_pool < (1 - SMALLEST_PART) * len(games.game)
+        _MEASURED[games] = bool(is_split or _seldom_meet(games))
+    return _MEASURED[games]
+
+
+def _seldom_meet(games: Games) -> bool:
+    meetings, share = _narrowest_cut(games.game, games.player)
+    if share > POOR or meetings > RIDGE * games.n_players:  # enough to outweigh the prior
+        return False
+    # Few games leave narrow cuts by luck, and so does time: players of different eras cannot meet.
+    period = games.game * PERIODS // len(games) * games.ordered
+    shuffled = np.lexsort([pd.util.hash_array(np.arange(len(period))), period])
+    by_luck, share_by_luck = _narrowest_cut(games.game, games.player[shuffled])
+    return bool(share < POOR * share_by_luck * (1 - 2 / np.sqrt(max(by_luck, 1))))
+
+
+def _narrowest_cut(game: np.ndarray, player: np.ndarray) -> tuple[float, float]:
+    """The meetings between the two groups that meet least, and that as a share of those expected.
+
+    Averaging each player's place with those of the people they meet lines the players up (as the
+    graph's second eigenvector does). The line is then cut at several points.
+    """
+    seats = sparse.csr_array((np.ones(len(game)), (game, player)))
+    size, played = np.bincount(game), np.bincount(player)
+    place = pd.util.hash_array(np.arange(len(played))) / 2.0**64
+    # Extra games with nobody keep a few people who only meet each other from passing for a group.
+    damped = played + played.mean() / 4
+    for _ in range(STEPS):
+        place -= np.average(place, weights=played)
+        place = seats.T @ (seats @ (place / max(place.std(), 1e-300)) / size) / damped
+    cuts = np.quantile(place[player], np.linspace(SMALLEST_PART, 1 - SMALLEST_PART, 13))
+    above = seats @ (place[:, None] > cuts)  # games x cuts
+    meetings = (above * (size[:, None] - above) / (size[:, None] - 1)).sum(axis=0)
+    part = above.sum(axis=0) / len(game)
+    share = ratio(meetings, len(game) * part * (1 - part), np.inf)
+    return float(meetings[share.argmin()]), float(share.min())
