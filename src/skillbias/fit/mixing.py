@@ -16,30 +16,32 @@ from skillbias.games import Games
 from skillbias.support.arrays import ratio
 
 SMALLEST_PART = 0.2  # of the rows, for some players to count as a group
-POOR = 0.7  # of the meetings between two groups that random pairing would give
+POOR = 0.7  # below this, a player's range and the absence of a preference cannot be trusted
+VERY_POOR = 0.35  # and below this, not even which half of the players someone is in
 STEPS, PERIODS = 40, 20
 
-_MEASURED: WeakKeyDictionary[Games, bool] = WeakKeyDictionary()
+_MEASURED: WeakKeyDictionary[Games, float] = WeakKeyDictionary()
 
 
-def mix_poorly(games: Games) -> bool:
-    """Whether the players fall into two large groups that seldom meet."""
+def mixing(games: Games) -> float:
+    """How often the two large groups that meet least do meet, as a share of random pairing's."""
     if games not in _MEASURED:
         largest_pool = np.bincount(pools(games, games.player)[games.player]).max()
-        is_split = largest_pool < (1 - SMALLEST_PART) * len(games.game)
-        _MEASURED[games] = bool(is_split or _seldom_meet(games))
+        never_meet = largest_pool < (1 - SMALLEST_PART) * len(games.game)
+        _MEASURED[games] = 0.0 if never_meet else _beside_random_pairing(games)
     return _MEASURED[games]
 
 
-def _seldom_meet(games: Games) -> bool:
+def _beside_random_pairing(games: Games) -> float:
     meetings, share = _narrowest_cut(games.game, games.player)
     if share > POOR or meetings > RIDGE * games.n_players:  # enough to outweigh the prior
-        return False
+        return 1.0
     # Few games leave narrow cuts by luck, and so does time: players of different eras cannot meet.
     period = games.game * PERIODS // len(games) * games.ordered
     shuffled = np.lexsort([pd.util.hash_array(np.arange(len(period))), period])
     by_luck, share_by_luck = _narrowest_cut(games.game, games.player[shuffled])
-    return bool(share < POOR * share_by_luck * (1 - 2 / np.sqrt(max(by_luck, 1))))
+    at_least = share_by_luck * (1 - 2 / np.sqrt(max(by_luck, 1)))
+    return float(share / at_least) if at_least > 0 else 1.0
 
 
 def _narrowest_cut(game: np.ndarray, player: np.ndarray) -> tuple[float, float]:

@@ -128,7 +128,7 @@ def about_the_games(games: Games, fixed_skill: bool) -> list[str]:
 
 def cannot_compare_players(games: Games) -> bool:
     """In one person's log, everyone meets the owner."""
-    return mixing.mix_poorly(games) and not logs.find_log(games)
+    return mixing.mixing(games) < mixing.POOR and not logs.find_log(games)
 
 
 def about_the_players(games: Games) -> list[str]:

@@ -7,10 +7,10 @@ import pandas as pd
 from scipy import special
 
 from skillbias.errors import InputError
-from skillbias.fit import skills
+from skillbias.fit import mixing, skills
 from skillbias.fit.intervals import Z95
 from skillbias.games import Games
-from skillbias.questions import cautions, request, values
+from skillbias.questions import request, values
 from skillbias.questions.groups import allowing_for, fit_levels, with_changes
 from skillbias.questions.study import Study
 
@@ -126,7 +126,7 @@ def compare_halves(
     request.require_moves(games)
     is_weaker = ~skills.stronger_games(games)[games.game]
     levels = request.Levels(games, pd.Index(["stronger", "weaker"]), is_weaker.astype(int))
-    if cautions.cannot_compare_players(games):
+    if mixing.mixing(games) < mixing.VERY_POOR and not study.log:
         levels = replace(levels, doubt=request.CANNOT_COMPARE, withheld=True)
     moves = games.moves.index.to_numpy()
     halves = with_changes(fit_levels(allowing_for(study, levels, "half"), levels, moves), moves)
@@ -182,5 +182,7 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     for_one_game = for_one_game.where(table["games"] >= FEW_GAMES, np.fmax(for_one_game, typical))
     varies = (table["games"] > 0) & (table.get("switchers", 1) > 0)
     growth = (for_one_game / margin) ** 2 / table["games"].where(varies)
-    more = np.ceil(len(games) * (growth - 1)).clip(lower=0)
+    # The players' skills have used up some of these games, and need not be learnt again.
+    spare = max(1 - games.n_players / (len(games.size) - len(games)), 0.25)
+    more = np.ceil(len(games) * (growth - 1) * np.where(now.notna(), spare, 1)).clip(lower=0)
     return table[["group", "move"]].assign(margin=now, more_games=more.astype("Int64"))

@@ -102,7 +102,10 @@ def by_level(
     if levels.of_row is None and reference is None and overall:
         sizes = games.moves["group"].value_counts()
         columns = [name for name in groups if sizes[name] > 1]
-        table = pd.concat([*(_newness(study, levels, name) for name in columns), table])
+        if columns:  # newness and the single moves each get half of the allowance for luck
+            new = pd.concat([_newness(study, levels, name) for name in columns], ignore_index=True)
+            table["differs"] = verdicts.clear(2 * table["p"].groupby(level=0).first())
+            table = pd.concat([new.assign(differs=verdicts.clear(2 * new["p"])), table])
     elif levels.of_row is not None and (is_blank := levels.of_row == len(levels.names)).any():
         blank = count(len(np.unique(games.game[is_blank])), "game")
         doubts.append(f"In {blank}, {by!r} is blank: those rows only rate the players.")
@@ -260,7 +263,7 @@ def _newness(study: Study, levels: Levels, name: str) -> pd.DataFrame:
     column = study.columns(np.arange(1))
     by_member = new.made if study.games.has_teams else None
     row = study.estimate(Alone(replace(column, numbers=new.numbers, made=by_member)), shared=shared)
-    return move.join([row, usage]).assign(level="new", differs=row["clear"])
+    return move.join([row, usage]).assign(level="new")
 
 
 def with_changes(

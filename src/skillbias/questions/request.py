@@ -148,7 +148,7 @@ def _halves(games: Games) -> Levels:
             "use `skillbias players FILE --moves COLUMN --only NAME`."
         )
     rating, doubt, withheld = logs.recorded_rating(games), "", False
-    if not mixing.mix_poorly(games):
+    if mixing.mixing(games) >= mixing.VERY_POOR:
         skill = skills.ridge_skills(games, allow_for_moves=True)[:, 0].round(6)
     elif rating is not None and rating.notna().mean() > 0.8:
         skill = rating.groupby(games.player).mean().to_numpy()
