@@ -176,7 +176,10 @@ class Regression:
         sums = by_block @ scores
         # A game is in a block of each of its players, but its own square counts only once.
         overcounted = dots(np.bincount(self.games.game) - 1, scores**2)
-        return float(dots(sums, sums) - overcounted), float(kish(by_block @ weight))
+        # Form that lasts a whole block adds to the variance by the square of the block's weight.
+        clusters = float(kish((by_block @ weight).astype(float) ** 2))
+        variance = float(dots(sums, sums) - overcounted)
+        return variance * clusters / max(clusters - 1, 1), clusters
 
     @cached_property
     def _noise(self) -> np.ndarray | None:
