@@ -1,5 +1,5 @@
 """Files and DataFrames -> `Games`."""
 
-from skillbias.read.build import read_games
+from skillbias.read.reader import read_games
 
 __all__ = ["read_games"]
