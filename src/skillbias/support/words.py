@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 # Full-width letters and curly apostrophes, which some keyboards type unasked.
@@ -20,6 +20,13 @@ def some(names: Iterable[object], most: int = 5) -> str:
     quoted = [repr(str(name)) for name in names]
     more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
     return ", ".join(quoted[:most]) + more
+
+
+def listing(names: Sequence[str], last: str = "and", most: int = 6) -> str:
+    """'Ada, Bo and Cy'."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def as_list(names: Iterable[str] | str | None) -> list[str]:
