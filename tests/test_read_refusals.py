@@ -52,7 +52,7 @@ CASES = {
     ),
     "the winner's name": (table(A=FIRST["player"], B=SECOND["player"], Sieg=WINNER), "", PAIRS),
     "only the result is unknown": (
-        table(player1=FIRST["player"], player2=SECOND["player"], Sieg=MARKS),
+        table(player1=FIRST["player"], player2=SECOND["player"], Sieg=FIRST_WON),
         "",
         PAIRS,
     ),
@@ -62,8 +62,8 @@ CASES = {
         "",
         PAIRS,
     ),
-    "teams that are none": (LONG.assign(team="club"), "", LONG),
-    "the year first": (LONG.assign(date=DAYS.strftime("%y-%m-%d")), "", LONG),
+    "teams that are none": (LONG.assign(team="club"), "--team team", LONG),
+    "the year first": (LONG.assign(date=DAYS.strftime("%y-%m-%d")), "--order date", LONG),
 }
 
 

@@ -113,7 +113,8 @@ def test_dates_are_asked_about_only_when_they_cannot_tell():
         date=pd.to_datetime(CLEAN["date"]).map(lambda d: d.replace(day=d.day % 12 + 1))
     )
     typed = early.assign(date=early["date"].dt.strftime("%d/%m/%Y"))
-    refused(typed, r"Row \d+, column 'date'.*--date-order")
+    refused(typed, r"Row \d+, column 'date'.*--date-order", order="date")
+    assert not read(typed).ordered and "Add --date-order" in notes(typed)
     same(typed, content(early), date_order="day-first")
     soon = CLEAN.assign(date=CLEAN["date"].mask(CLEAN.index == 4, "soon"))
     assert "1 game that cannot be read. Row 5, column 'date': 'soon'" in notes(soon)
@@ -306,7 +307,7 @@ def test_the_winners_name_on_every_row():
 
 def test_files_that_may_not_mean_what_they_say():
     refused(CLEAN.assign(game="Root"), "different number for each play")
-    refused(dated("%d %b"), "Row 1, column 'date'.*no year")
+    refused(dated("%d %b"), "Row 1, column 'date'.*no year", order="date")
     assert "upside down" in notes(WON.assign(points=-CLEAN["score"]), score="points")
     assert not read(WON.assign(points=CLEAN["score"]), score="points", moves="cards").notes
     lazy = WON.assign(leader=WON["leader"].where(WON["won"]))

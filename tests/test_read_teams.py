@@ -107,9 +107,10 @@ def test_line_ups_under_a_teams_name_are_noted_with_the_flags_that_read_them(tmp
         ["Red Attack", "Red Defence", "Blue Attack", "Blue Defence"],
     )
     people = [rng.permutation(["Ada", "Bo", "Cy", "Di", "Ed"])[:4] for _ in range(20)]
-    table = pd.DataFrame(people, columns=headers).assign(**{"Red Score": 10, "Blue Score": 7})
+    table = pd.DataFrame(people, columns=headers)
+    table["Red Score"], table["Blue Score"] = [10, 3, 10, 10, 8] * 4, [7, 10, 9, 2, 10] * 4
     table.to_csv(tmp_path / "g.csv", index=False)
-    flags = shlex.split(said(read(table)).partition("hold people, add: ")[2])
+    flags = shlex.split(said(read(table)).partition("Another reading fits: ")[2].partition(". ")[0])
     games = by_command("players", tmp_path / "g.csv", *flags)
     assert sides(games) == sorted(sorted(p[n : n + 2]) for p in people for n in (0, 2))
     assert set(games.rows.query("game == '2' and score == 10")["player"]) == {*people[0][:2]}

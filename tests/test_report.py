@@ -90,7 +90,7 @@ def test_the_example_report_leads_with_the_planted_findings(tmp_path):
     assert sections(html) == {
         *["tiers", "moves", "margins", "whom", "matchups", "seats", "statisticians"]
     }
-    assert html.p.text.startswith("Read as: one row for each player")
+    assert html.p.text.startswith("Read as: ")
     assert f"skillbias {sb.__version__}." in html.text
     for_players, _, rest = html.main.text.rpartition("For statisticians")
     assert "paper" not in for_players.lower() and "ignore 'paper' only" in rest

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.errors import CHECK, InputError, SeriousNote
+from skillbias.errors import CHECK, InputError, Objection
 from skillbias.games import Games
 from skillbias.support import limits
 from skillbias.support.arrays import pair_labels, positions
@@ -114,11 +114,11 @@ def _usable(
     ]
     if split.mean() > 0.1:
         notes.append(
-            SeriousNote(f"{CHECK}many teammates' results differ. Are they teams? See --team none.")
+            Objection(f"{CHECK}many teammates' results differ. Are they teams? See --team none.")
         )
     if twice.mean() > 0.25:
         notes.append(
-            SeriousNote(
+            Objection(
                 f"{CHECK}the game column repeats across plays. It needs a different number for "
                 "each play, not the title or the date. Add such a column, and name it with --game."
             )

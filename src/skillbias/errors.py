@@ -33,6 +33,10 @@ class SeriousNote(str):
     """A note that may overturn the whole result. Its text starts with CHECK."""
 
 
+class Objection(SeriousNote):
+    """A serious note which says that the reading of a table makes no sense of its games."""
+
+
 def warn(messages: Iterable[str]) -> None:
     """Warn the caller of a public function."""
     for message in messages:

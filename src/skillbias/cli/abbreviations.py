@@ -5,6 +5,7 @@ from collections.abc import Sequence
 READING = "help moves score rank won game player order where separator date-order title sheet"
 FITTING = "control fixed-skill min-games"
 SECOND = f"{READING} team no-merge"
+THIRD = f"{SECOND} winners losers draw opponent names keep depth encoding no-header"
 OUTPUT = "format sort top plot"
 # Each command's flags, in each release that had it.
 RELEASED = {
@@ -15,6 +16,7 @@ RELEASED = {
     "matchups": [f"{SECOND} {FITTING} only {OUTPUT}"],
     "combos": [f"{SECOND} {FITTING} only {OUTPUT}"],
     "players": [f"{SECOND} min-games {OUTPUT}"],
+    "timing": [f"{THIRD} {FITTING} events only {OUTPUT}"],
     "report": [f"{SECOND} {FITTING} win-chances out"],
 }
 

@@ -12,7 +12,6 @@ from skillbias.support.commands import FOR_EACH_SEAT, Refusal, as_flags, quoted
 from skillbias.support.writing import check_place, expand, write_whole
 
 DATE_ORDERS = ["day-first", "month-first", "year-first"]
-FIRST_GAMES = 3
 READING = [
     option("moves", "COL", "what each player chose, or deck=HomeDeck,AwayDeck", **SEVERAL),
     option("player", "COL", "the player's name; with one row a game, each seat's", nargs="+"),
@@ -25,6 +24,7 @@ READING = [
     option("losers", "COL", "who lost to them", nargs="+"),
     option("draw", "COL", "what marks the games that those two drew"),
     option("opponent", "COL", "whom each row's player met; none if they are not named"),
+    option("chooser", "COL", "names the side that made a move of the whole game"),
     option("names", "NAME", "each seat's player, where no column holds them", nargs="+"),
     option("keep", "COL", "another column for each seat: elo=HomeElo,AwayElo", **SEVERAL),
     option("order", "COL", "when each game was played, so that skill may drift (date)"),
@@ -67,11 +67,11 @@ def _quietly(arguments: Arguments) -> "sb.Games":
         try:
             return sb.read_games(arguments.file, **pick(arguments, READING))
         except Refusal as refusal:
-            if not refusal.options:
-                raise
             own = {each.flag[2:]: each.typed(arguments) for each in arguments.own_options}
-            command = _command(arguments, as_flags(refusal.options | own))
-            raise InputError(f"{refusal.problem.rstrip()}\nTry: {command}") from None
+            lines = [refusal.problem.rstrip()]
+            for words, options in refusal.suggestions:
+                lines += ["", words, f"Try: {_command(arguments, as_flags(options | own))}"]
+            raise InputError("\n".join(lines)) from None
 
 
 def _command(arguments: Arguments, flags: list[str]) -> str:
@@ -79,21 +79,18 @@ def _command(arguments: Arguments, flags: list[str]) -> str:
 
 
 def _show(arguments: Arguments) -> None:
-    import numpy as np
-
     from skillbias import text
     from skillbias.read.layout import read_as
+    from skillbias.read.sentences import first_games
 
     out = arguments.out and check_place(arguments.out, [".csv"])
     if out and out.exists() and any(map(out.samefile, filter(Path.exists, _paths(arguments)))):
         raise InputError(f"{out} is being read. Give --out another name, so that nothing is lost.")
     games = _quietly(arguments)
-    first, _ = _tidy(games.subset(np.arange(len(games)) < FIRST_GAMES))
-    first = first.loc[:, first.astype(str).ne("").any()]
     parts = [
         read_as(games),
+        "\n".join(first_games(games)),
         f"To read it the same way: {_command(arguments, games.layout.flags())}",
-        f"The first games:\n{first.to_string(index=False, max_colwidth=40)}",
         "\n".join(f"Note: {note}" for note in games.notes) or "Nothing was set aside.",
     ]
     if out:

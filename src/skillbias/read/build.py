@@ -12,64 +12,51 @@ from scipy import sparse
 from skillbias.assembly import assemble
 from skillbias.errors import InputError
 from skillbias.games import Games
-from skillbias.read import scoring, suspicions
+from skillbias.read import check, scoring, suspicions
 from skillbias.read.cells import numbers, times
 from skillbias.read.cells.moves import NOT_IDS, read_moves
 from skillbias.read.cells.names import as_names, as_text
-from skillbias.read.formats.files import Source, open_source
-from skillbias.read.guess import rivals, teams
-from skillbias.read.guess.columns import guess, results
+from skillbias.read.choosers import shared_moves
+from skillbias.read.guess import teams
+from skillbias.read.guess.columns import guess, results, with_joined_ids
 from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout, reshape
 from skillbias.read.rows import drop_repeats, identify, select
-from skillbias.read.sheet import Request, Sheet, bad_cell
+from skillbias.read.sheet import FILE, SAMPLE, Request, Sheet, bad_cell, request_for
 from skillbias.support import limits
-from skillbias.support.commands import FOR_EACH_SEAT
 from skillbias.support.words import fold, some
 
 TIME = "time "
 
 
-def _request(given: dict[str, Any]) -> Request:
-    if given["separator"] == "":
-        raise InputError("The separator cannot be empty.")
-    given = given | {
-        "team": {False: "none", True: None}.get(t, t) if isinstance(t := given["team"], bool) else t
-    }
-    if isinstance(where := given["where"], Mapping):
-        given["where"] = [f"{k}={as_text(pd.Series([v])).iloc[0]}" for k, v in where.items()]
-    dicts = [given[role] for role in ("moves", "keep") if isinstance(given[role], Mapping)]
-    groups = {name: _listed(each) for group in dicts for name, each in group.items()}
-    for role in (*FOR_EACH_SEAT, "moves", "keep", "title", "where"):
-        given[role] = _listed(given[role]) or ()
-    roles = (*FOR_EACH_SEAT, "moves", "game", "order", "opponent")
-    typed = [name for role in roles for text in _listed(given[role]) for name in text.split(",")]
-    return Request(headers=typed, groups=groups, **given)
-
-
-def _listed(names: Any) -> list[str]:
-    names = [] if names is None else [names] if isinstance(names, str | int) else names
-    return ["" if name is None else str(name) for name in names]
-
-
-def _rows(source: Source, request: Request, asked: dict[str, Any]) -> tuple[Sheet, Layout]:
+def _rows(sheet: Sheet, request: Request, asked: dict[str, Any]) -> tuple[Sheet, Layout]:
     """The rows that count, each with its game, player, score and time, and how they were read."""
-    sheet = open_source(source, request)
+    sheet = with_joined_ids(sheet, request.game)
     layout = replace(guess(sheet, request), asked=asked)
-    found = results(sheet, layout)
+    named = results(sheet, layout)
     rows = reshape(sheet, layout).noting(*suspicions.rounded_versions(sheet.frame))
-    rows = rows.noting(*suspicions.line_ups(sheet.frame, layout))
+    rows = rows.noting(*check.check_people(sheet.frame, layout))
     del sheet
     _require_computed(
         rows, [layout.game, layout.player, layout.result, layout.order, *layout.moves]
     )
+    _require_one_table(rows, layout)
     rows = drop_repeats(select(identify(rows, layout, request.merge_spellings), request))
-    marked = [layout.result, rows.has("status"), *(name for _, name in found)]
+    marked = [layout.result, rows.has("status"), *(name for _, name in named)]
     rows = scoring.played(rows, [name for name in dict.fromkeys(marked) if name])
-    layout, notes = rivals.settle(rows, layout, found)
-    rows = scoring.scored(rows.noting(*notes), layout)
+    rows, layout = check.settle_result(rows, layout, named)
+    rows = scoring.scored(rows, layout)
+    rows = rows.noting(*check.check_games(rows, layout), *check.check_titles(rows, layout))
     if layout.order:
-        rows = scoring.sparing(rows, lambda rows: _timed(rows, layout, request.date_order))
-    return teams.shared_moves(*teams.with_teams(rows, layout))
+        try:
+            rows = scoring.sparing(rows, lambda rows: _timed(rows, layout, request.date_order))
+        except InputError as error:
+            if request.order or request.date_order:
+                raise
+            rows = rows.noting(
+                f"The dates were not used, so skill is taken as fixed. {error.args[0]}"
+            )
+            layout = replace(layout, order=None)
+    return shared_moves(*teams.with_teams(rows, layout))
 
 
 def _require_computed(rows: Sheet, names: list[str | None]) -> None:
@@ -81,6 +68,17 @@ def _require_computed(rows: Sheet, names: list[str | None]) -> None:
             raise bad_cell(rows.frame[name], formulas, problem)
 
 
+def _require_one_table(rows: Sheet, layout: Layout) -> None:
+    """Several files are put one under another, and never side by side."""
+    if FILE in rows.frame and layout.moves and layout.result:
+        has = rows.frame[[layout.result, layout.moves[0]]].apply(as_text).ne("")
+        if has.any().all() and not has.groupby(rows.frame[FILE].array).any().all(axis=1).any():
+            raise InputError(
+                f"The results are in one file, and {layout.moves[0]!r} is in another. Copy the "
+                "choices into the table of games, each beside the player who made it."
+            )
+
+
 def _timed(rows: Sheet, layout: Layout, date_order: str | None) -> Sheet:
     time = times.times(rows.frame[layout.order], date_order, are_ids=layout.order == layout.game)
     if np.isnan(time).all():
@@ -90,11 +88,15 @@ def _timed(rows: Sheet, layout: Layout, date_order: str | None) -> Sheet:
     return rows.noting(frame=rows.frame.assign(**{TIME: time}))
 
 
-def _games(source: Source, request: Request, asked: dict[str, Any]) -> Games:
-    rows, layout = _rows(source, request, asked)
+def games_from(sheet: Sheet, options: Mapping[str, Any]) -> Games:
+    """The games by exactly these keywords, and what the headers add to them."""
+    request = request_for(options)
+    asked = {k: getattr(request, k) for k in options if getattr(request, k) != getattr(Request, k)}
+    rows, layout = _rows(sheet, request, asked)
+    del sheet
     frame, merge = rows.frame, request.merge_spellings
     notes = [*rows.notes, *suspicions.typos(frame[PLAYER].value_counts(), "player")]
-    notes += suspicions.partners(frame[PLAYER])
+    notes += suspicions.partners(frame[PLAYER]) + suspicions.accents(frame[PLAYER])
     moves, made = _moves(rows, layout, request, notes)
     kept = pd.DataFrame({"game": frame[GAME], "player": frame[PLAYER], "score": frame[SCORE]})
     if teams.TEAM in frame:  # under this name, `to_frame` reads back with its teams
@@ -140,7 +142,7 @@ def _moves(
         limits.check("different moves", len(names), NOT_IDS)
         limits.check("moves made", sum(block.nnz for block in blocks))
         notes += suspicions.only_winners(frame[column], frame[GAME], frame[SCORE])
-        if len(frame) <= suspicions.SAMPLE:  # larger files are not typed by hand
+        if len(frame) <= SAMPLE:  # larger files are not typed by hand
             notes += suspicions.typos(pd.Series(block.sum(axis=0), found), "move")
         notes += suspicions.counts(found)
     if layout.moves and not names:

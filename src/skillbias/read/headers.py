@@ -51,6 +51,12 @@ def match(name: str, headers: Iterable[str]) -> str | None:
     return next(iter(exact or (alike if key(name) else [])), None)
 
 
+def hints(header: str) -> set[str]:
+    """The roles to which any of its words point, as in `gameNum` or `winning team`."""
+    own = ["winner" if re.fullmatch(SEATS["winner"], word) else word for word in words(header)]
+    return {ROLES[word] for word in own if word in ROLES}
+
+
 def spelt(role: str, headers: Iterable[str]) -> list[str]:
     """The headers that could have this role, the likeliest first."""
     alike = [header for header in headers if ROLES.get(key(header)) == role]

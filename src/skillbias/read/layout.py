@@ -12,7 +12,7 @@ from skillbias.read.cells.names import ANONYMOUS, UNKNOWN, as_text, folded
 from skillbias.read.sheet import Sheet
 from skillbias.support import limits
 from skillbias.support.commands import as_flags
-from skillbias.support.words import count, fold, some
+from skillbias.support.words import count, fold, listing, some
 
 # The columns that reading adds to the rows. No header ends in a space.
 GAME, PLAYER, SIDE, SCORE = "game ", "player ", "side ", "score "
@@ -37,6 +37,7 @@ class Layout:
     draw: str | None = None  # marks the games that those two drew
     points: str | None = None  # real scores, whether or not they decide
     team: str | None = None
+    chooser: str | None = None  # names the side that made the moves which a game's seats share
     order: str | None = None
     moves: tuple[str, ...] = ()
     controls: tuple[str, ...] = ()
@@ -53,32 +54,48 @@ class Layout:
 
     def describe(self) -> str:
         """How the table was read, in words."""
-        players, result = self.headers(self.player), _listed(self.headers(self.result), "or")
-        who = f"players in {_listed(players)}" if players else f"players {_listed(self.names)}"
-        if self.origin:
-            parts = [self.origin]
-        elif self.is_log:
+        parts = [f"The file holds {self.origin}." if self.origin else self._describe_rows()]
+        if self.result not in (None, self.player) and (self.kind in self.asked or not self.origin):
+            parts.append(self._describe_result())
+        more = {
+            "Draws are marked in {}.": self.headers(self.draw),
+            "Teammates share {}.": self.headers(self.team),
+            "The side named in {} makes the choice.": self.headers(self.chooser),
+            "The games are put in order by {}.": self.headers(self.order),
+            "Every value allows for {}.": list(self.controls),
+        }
+        return " ".join(parts + [form.format(_quoted(each)) for form, each in more.items() if each])
+
+    def _describe_rows(self) -> str:
+        players = self.headers(self.player)
+        if self.is_log:
             own, other = self.columns["player"]
-            parts = ["one row a game from the player's side" if own else "one person's log"]
-            parts += [f"players in {own}" if own else f"its owner is {self.names[0]}"]
-            parts += [f"opponents in {other}" if other else "each opponent is a new person"]
-        elif self.result is None:
+            who = f"the player in {own!r}" if own else self.names[0]
+            whom = f"the one in {other!r}" if other else "someone new"
+            return f"Each row is a game that {who} played against {whom}."
+        if self.result is None:
             won = self.sides.count(WINNERS)
-            parts = ["one row a game", f"winners in {_listed(players[:won])}"]
-            parts += [f"losers in {_listed(players[won:])}"]
-        elif len(self.seats) > 1:
-            parts = ["one row a game", who]
-        else:
-            parts = ["one row for each player in each game", f"games in {self.game}", who]
-        wins = {"score": "higher {} wins", "rank": "lower {} wins", "won": "{} says who won"}
-        if self.result and not (self.origin and self.kind not in self.asked):
-            parts.append(wins[self.kind].format(result))
-        more: dict[str, Any] = {"draws in": [self.draw], "teams in": self.headers(self.team)}
-        more |= {"in order of": [self.order], "allowing for": list(self.controls)}
-        return "; ".join(parts + [f"{k} {_listed(v)}" for k, v in more.items() if any(v)])
+            return f"Each row is a game: {_quoted(players[:won])} beat {_quoted(players[won:])}."
+        if self.result == self.player:
+            return f"Each row is a game, with its players from first to last in {_quoted(players)}."
+        if len(self.seats) > 1:
+            return f"Each row is a game between {_quoted(players) or listing(self.names)}."
+        return f"Each row is one {self.player!r}, and rows with the same {self.game!r} are a game."
+
+    def _describe_result(self) -> str:
+        columns = self.headers(self.result)
+        if self.kind == "won":
+            return f"Who won is in {_quoted(columns)}."
+        best = "high" if self.kind == "score" else "low"
+        ending = {1: "est", 2: "er of"}.get(len(columns), "est of")
+        return f"The {best}{ending} {_quoted(columns)} wins."
 
     def flags(self) -> list[str]:
         """The words of a command that reads the table the same way, with nothing left to guess."""
+        return as_flags(self.keywords())
+
+    def keywords(self) -> dict[str, Any]:
+        """The same for `read_games`."""
         players, won = self.headers(self.player), self.sides.count(WINNERS)
         options: dict[str, Any] = {"game": self.game, "player": players, "names": [*self.names]}
         if self.is_log:
@@ -93,7 +110,8 @@ class Layout:
             each = [header or "" for header in self.columns.get(move, ())]
             is_plain = len(each) < 2 or "," in "".join(each) or "=" in move
             options["moves"].append(move if is_plain else f"{move}={','.join(each)}")
-        return as_flags(options | {k: v for k, v in self.asked.items() if k not in options})
+        options |= {k: v for k, v in self.asked.items() if k not in options}
+        return {k: v for k, v in options.items() if v not in (None, [], [None])}
 
     def _typed(self, name: str | None) -> list[Any]:
         each = self.columns.get(name or "", [None])
@@ -103,13 +121,12 @@ class Layout:
 def read_as(games: Games, *, names: bool = True) -> str:
     """The line that says how games were read. Without `names`, no header can give a player away."""
     layout = games.layout
-    words = f"{layout.describe()}; " if layout and (names or not layout.names) else ""
-    return f"Read as: {words}{games.summary}."
+    words = f" {layout.describe()}" if layout and (names or not layout.names) else ""
+    return f"Read as: {games.summary}.{words}"
 
 
-def _listed(names: Any, last: str = "and") -> str:
-    *first, final = [*names[:5], f"{len(names) - 5} more"] if len(names) > 6 else names or [""]
-    return f"{', '.join(first)} {last} {final}" if first else final
+def _quoted(headers: list[str]) -> str:
+    return listing([*map(repr, headers)])
 
 
 def reshape(sheet: Sheet, layout: Layout) -> Sheet:
@@ -124,11 +141,13 @@ def reshape(sheet: Sheet, layout: Layout) -> Sheet:
     rows[GAME] = _ids(table, layout)
     row, seat = np.divmod(np.arange(len(table) * seats), seats)
     rows = rows.take(row) if seats > 1 else rows
-    is_taken = np.full(len(rows), seats == 1 or layout.is_log)
     for name, headers in layout.columns.items():
         cells = [as_text(table[h]) if h else pd.Series("", table.index) for h in headers]
         rows[name] = pd.concat(cells).take(seat * len(table) + row).array
-        is_taken |= ~rows[name].isin(UNKNOWN | {""}).to_numpy() & (len(set(headers)) > 1)
+    own = [name for name, each in layout.columns.items() if len(set(each)) > 1]
+    # Someone may be called NA, but not if all their other cells say so too.
+    empty = UNKNOWN | {"", "NaN", "nan"} | ({"NA", "null", "None"} if len(own) > 1 else set())
+    is_taken = ~rows[own].isin(empty).all(axis=1).to_numpy()
     if layout.names or layout.is_log:
         names = np.array([*layout.names, ANONYMOUS] if layout.names else ["", ANONYMOUS])[seat]
         rows["player"] = rows["player"].mask(rows["player"].isin(UNKNOWN | {""}), names)
@@ -139,8 +158,16 @@ def reshape(sheet: Sheet, layout: Layout) -> Sheet:
     if layout.is_log:
         return _once_each(sheet, rows)
     lacking = [name for name, each in layout.columns.items() if not all(each) and name != "player"]
-    notes = [f"Only some seats have a column for {some(lacking)}: the rest are blank."]
-    return sheet.noting(*notes[: len(lacking)], frame=rows if seats == 1 else rows[is_taken])
+    if lacking:
+        sheet = sheet.noting(
+            f"Only some seats have a column for {some(lacking)}: the rest are blank."
+        )
+    if seats == 1:
+        return sheet.noting(frame=rows)
+    if len(unused := table.index[~is_taken.reshape(-1, seats).any(axis=1)]):
+        rows_left = count(len(unused), "row")
+        sheet = sheet.noting(f"Set aside {rows_left} with no players (from row {unused[0]}).")
+    return sheet.noting(frame=rows[is_taken])
 
 
 def _ids(table: pd.DataFrame, layout: Layout) -> Any:
@@ -167,5 +194,7 @@ def meetings(table: pd.DataFrame, layout: Layout) -> np.ndarray:
 def _once_each(sheet: Sheet, rows: pd.DataFrame) -> Sheet:
     """Where both players list a game, each is believed about their own seat."""
     twice = rows.duplicated([GAME, SIDE], keep=False) & (rows[SIDE] == 1)
-    note = f"Counted once each of {count(twice.sum() // 2, 'game')} that both players list."
-    return sheet.noting(*[note][: twice.sum()], frame=rows[~twice])
+    if twice.any():
+        games = count(twice.sum() // 2, "game")
+        sheet = sheet.noting(f"Counted once each of {games} that both players list.")
+    return sheet.noting(frame=rows[~twice])

@@ -1,13 +1,17 @@
 """`read_games`, the way in for every file and DataFrame."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from skillbias.errors import warn
+from skillbias.errors import InputError, warn
 from skillbias.games import Games
-from skillbias.read.build import _games, _request
-from skillbias.read.formats.files import Source
-from skillbias.read.sheet import Request
-from skillbias.support.commands import Refusal
+from skillbias.read.build import games_from
+from skillbias.read.formats.files import Source, open_source
+from skillbias.read.guess.proposals import Options
+from skillbias.read.readings import Reading, objections_to, sample_of, search
+from skillbias.read.sentences import first_games
+from skillbias.read.sheet import BadCells, Request, request_for
+from skillbias.support.commands import Refusal, as_flags, quoted
 
 Names = Sequence[str] | str | None
 
@@ -38,6 +42,7 @@ def read_games(
     header: bool = True,
     encoding: str | None = None,
     depth: int | None = None,
+    chooser: str | None = None,
 ) -> Games:
     """Read games from files or a DataFrame. What is not given is guessed: see docs/input.md.
 
@@ -69,6 +74,8 @@ def read_games(
         The titles to take from a log of plays (a list, or "all"), or the sheet of a workbook.
     depth : int, optional
         How many moves make a chess opening. By default, 1.
+    chooser : str, optional
+        The column that names the side whose choice a move of the whole game was.
     header, merge_spellings : bool
         Whether the table has a header, and whether `Bo` and `BO` are one name.
 
@@ -81,15 +88,58 @@ def read_games(
     --------
     >>> table = pd.DataFrame({"Home": ["Ann", "Bo"], "Away": ["Bo", "Cy"], "HG": 2, "AG": [0, 3]})
     >>> sb.read_games(table, player=["Home", "Away"], score=["HG", "AG"]).layout.describe()
-    'one row a game; players in Home and Away; higher HG or AG wins'
+    "Each row is a game between 'Home' and 'Away'. The higher of 'HG' and 'AG' wins."
     """
-    given = {name: value for name, value in locals().items() if name != "source"}
-    request = _request(given)
-    asked = {k: getattr(request, k) for k in given if getattr(request, k) != getattr(Request, k)}
-    try:
-        games = _games(source, request, asked)
-    except Refusal as refusal:
-        refusal.options = refusal.options and {k: given[k] for k in asked} | refusal.options
-        raise
+    options = {name: value for name, value in locals().items() if name != "source"}
+    options = {k: v for k, v in options.items() if v is not None and v is not getattr(Request, k)}
+    games = _read(source, options)
     warn(games.notes)
     return games
+
+
+def _read(source: Source, options: Options) -> Games:
+    """By the keywords and the headers or, if that makes no sense, by the cells."""
+    sample, games, problem = None, None, ""
+    try:
+        sheets = [open_source(source, request_for(options))]
+        sample = sample_of(sheets[0], options.get("game"))
+        games = games_from(sheets.pop(), options)  # no name here keeps the cells in memory
+        if not objections_to(games):
+            return games
+        found = search(source, options, sample)
+    except InputError as error:
+        advice = error.options if isinstance(error, Refusal) else {}
+        found = search(source, options | advice, sample) if sample or advice else []
+        if advice or isinstance(error, BadCells):  # which the file's owner should hear of
+            found = [replace(reading, is_sure=False) for reading in found]
+        problem = error.args[0]
+        if not found:
+            raise
+    found = [reading for reading in found if reading.options != options]
+    if len(found) == 1 and found[0].is_sure and options.items() <= found[0].options.items():
+        return _taken(source, options, found[0])
+    if games:
+        notes = (f"Another reading fits: {_flags(each, options)}. {_words(each)}" for each in found)
+        return replace(games, notes=(*games.notes, *notes))
+    several = f" {len(found)} readings fit, and disagree." if len(found) > 1 else ""
+    refusal = Refusal(problem + several)
+    refusal.suggestions = [(_words(reading), reading.options) for reading in found]
+    raise refusal
+
+
+def _taken(source: Source, options: Options, reading: Reading) -> Games:
+    games = games_from(open_source(source, request_for(reading.options)), reading.options)
+    note = (
+        f"The headers left the reading open. Only one fits the cells: {_flags(reading, options)}."
+    )
+    return replace(games, notes=(f"{note} {first_games(games, 1)[0]}", *games.notes))
+
+
+def _flags(reading: Reading, options: Options) -> str:
+    return quoted(as_flags({k: v for k, v in reading.options.items() if v is not options.get(k)}))
+
+
+def _words(reading: Reading) -> str:
+    """A number does not say whether high or low is good."""
+    doubt = " If the lowest score wins, write rank for score." if "score" in reading.options else ""
+    return first_games(reading.games, 1)[0] + doubt

@@ -5,16 +5,17 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from skillbias.errors import CHECK, InputError, SeriousNote
+from skillbias.errors import CHECK, InputError, Objection
 from skillbias.read.cells import results
 from skillbias.read.cells.names import BLANK, distinct, folded, is_among
 from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout
-from skillbias.read.sheet import BadCells, Sheet, bad_cell
+from skillbias.read.sheet import SAMPLE, BadCells, Sheet, bad_cell
 from skillbias.support.commands import Refusal
 from skillbias.support.words import count, fold, some
 
 UNPLAYED = re.compile(
     r"\b(?:dq|dsq|disqualified|w/?o|walkover|ff|(?<!time )forfeit\w*|no.?show|bye)\b"
+    r"|^(?:postponed|cancell?ed)$"
     r"|^[+-][:/]?[+-]$"
 )
 
@@ -44,7 +45,7 @@ def sparing(rows: Sheet, read: Callable[[Sheet], Sheet]) -> Sheet:
                 raise
             note = f"{count(len(ids), 'game')} that cannot be read. {error.problem}"
             is_many = len(ids) > max(games / 10, 3)
-            note = SeriousNote(f"{CHECK}set aside {note}") if is_many else f"Set aside {note}"
+            note = Objection(f"{CHECK}set aside {note}") if is_many else f"Set aside {note}"
             rows = rows.noting(note, frame=frame)
 
 
@@ -64,17 +65,16 @@ def played(rows: Sheet, columns: list[str]) -> Sheet:
 
 def scored(rows: Sheet, layout: Layout) -> Sheet:
     """With a column SCORE, in which higher is better."""
-    rows = sparing(rows, lambda rows: _scored(rows, layout))
+    rows = sparing(rows, lambda rows: with_scores(rows, layout))
     game, score = rows.frame[GAME], rows.frame[SCORE]
     if layout.kind == "won":
         if not (score > 0).any():
             raise InputError(f"The column {layout.result!r} marks no winner. Write 1 or yes.")
-        return without(rows, ~game.isin(game[score > 0]), "with no winner")
-    if score.nunique() == 1 and len(score) > 2 * game.value_counts().max() and not rows.result:
+        rows = without(rows, ~game.isin(game[score > 0]), "with no winner")
+    if _are_all_ties(rows.frame.head(SAMPLE)) and _are_all_ties(rows.frame):
         raise InputError(
-            f"Every game is a tie: all results in {layout.result!r} are the same. If they are "
-            "formulas, were they ever computed? Open the file in a spreadsheet, recalculate and "
-            "save it."
+            f"Every game is a tie: in each, all have the same {layout.result!r}. Is that the "
+            "result? If it holds formulas, were they ever computed? Recalculate and save the file."
         )
     if layout.kind == "score" and set(score[score < 0].unique()) == {-1} and score.max() > 1:
         return rows.noting(
@@ -84,7 +84,13 @@ def scored(rows: Sheet, layout: Layout) -> Sheet:
     return rows
 
 
-def _scored(rows: Sheet, layout: Layout) -> Sheet:
+def _are_all_ties(frame: pd.DataFrame) -> bool:
+    by_game = frame[SCORE].groupby(frame[GAME], observed=True)
+    return (by_game.count() > 1).sum() > 2 and not (by_game.max() > by_game.min()).any()
+
+
+def with_scores(rows: Sheet, layout: Layout) -> Sheet:
+    """The same, but a cell that cannot be read is an error."""
     frame, notes = rows.frame, list[str]()
     if layout.result is None:
         score = (frame[SIDE] == 0).astype(float)
@@ -92,6 +98,9 @@ def _scored(rows: Sheet, layout: Layout) -> Sheet:
             score[folded(frame[layout.draw]).isin(results.YES | results.DRAWS)] = 0.5
         return rows.noting(frame=frame.assign(**{SCORE: score}))
     column = frame[layout.result].rename(" or ".join(layout.headers(layout.result)))
+    if layout.result == layout.player:  # the names stand in the order of their places
+        _require_one_name_each(frame[PLAYER].astype(str).rename("names"))
+        return rows.noting(frame=frame.assign(**{SCORE: -1.0 - frame[SIDE]}))
     names = [frame[name] for name in (PLAYER, layout.team) if name and name != layout.result]
     if layout.kind == "rank":
         score = results.ranks(column)
@@ -105,6 +114,14 @@ def _scored(rows: Sheet, layout: Layout) -> Sheet:
     if layout.is_log and layout.kind == "won":
         _require_agreement(frame, column, score, layout.headers("player"))
     return rows.noting(*notes, frame=frame.assign(**{SCORE: score.to_numpy()}))
+
+
+def _require_one_name_each(names: pd.Series) -> None:
+    everyone = set(names.unique())
+    shared = [n for n in everyone if len(everyone & {*re.split(r" *(?:[^\w ]| and )+ *", n)}) > 1]
+    if shared:
+        problem = "names several players. For a tie, give each player a row and a place."
+        raise bad_cell(names, names.isin(shared), problem)
 
 
 def _require_agreement(

@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import pandas as pd
 
 from skillbias.errors import InputError
-from skillbias.support.commands import Refusal
+from skillbias.read.cells.names import as_text
+from skillbias.support.commands import FOR_EACH_SEAT, Refusal
 from skillbias.support.words import fold
 
+SAMPLE = 5_000  # rows; a misreading is a whole file's, so its start shows it
 FILE = "source file"  # the column that is added when several files are read together
 PLAYS, CHESS = "a log of plays", "chess games"
 
@@ -34,6 +37,7 @@ class Request:
     game: str | None = None
     opponent: str | None = None
     draw: str | None = None
+    chooser: str | None = None
     order: str | None = None
     separator: str | None = None
     date_order: str | None = None
@@ -42,6 +46,28 @@ class Request:
     depth: int | None = None
     header: bool = True
     merge_spellings: bool = True
+
+
+def request_for(options: Mapping[str, Any]) -> Request:
+    given = {name: value for name, value in options.items() if value is not None}
+    if given.get("separator") == "":
+        raise InputError("The separator cannot be empty.")
+    if isinstance(given.get("team"), bool):
+        given["team"] = None if given["team"] else "none"
+    if isinstance(where := given.get("where"), Mapping):
+        given["where"] = [f"{k}={as_text(pd.Series([v])).iloc[0]}" for k, v in where.items()]
+    dicts = [given[role] for role in ("moves", "keep") if isinstance(given.get(role), Mapping)]
+    groups = {name: _listed(each) for group in dicts for name, each in group.items()}
+    for role in (*FOR_EACH_SEAT, "moves", "keep", "title", "where"):
+        given[role] = _listed(given.get(role)) or ()
+    roles = (*FOR_EACH_SEAT, "moves", "game", "order", "opponent")
+    typed = [text for role in roles for text in _listed(given.get(role))]
+    return Request(headers=",".join(typed).split(",") if typed else [], groups=groups, **given)
+
+
+def _listed(names: Any) -> list[str]:
+    names = [] if names is None else [names] if isinstance(names, str | int) else names
+    return ["" if name is None else str(name) for name in names]
 
 
 @dataclass(frozen=True)
@@ -55,6 +81,7 @@ class Sheet:
     result: str | None = None  # which of score, rank and won decides a game
     separator: str | None = None  # what stands between several moves in a cell
     controls: tuple[str, ...] = ()  # the columns that every fit must allow for
+    sheets: tuple[str, ...] = ()  # the names of all that the workbook or database has
     has_header: bool = True
     has_formulas: bool = False  # whether some cells hold a formula in place of its value
 

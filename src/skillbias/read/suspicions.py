@@ -2,19 +2,15 @@
 
 import difflib
 import re
-import shlex
+import unicodedata
 from collections import Counter
 
 import pandas as pd
 
 from skillbias.errors import CHECK, SeriousNote
-from skillbias.read.cells.names import as_text, folded
-from skillbias.read.cells.numbers import quantities
-from skillbias.read.layout import Layout
-from skillbias.support.commands import as_flags
+from skillbias.read.cells.names import as_text
+from skillbias.read.sheet import SAMPLE
 from skillbias.support.words import fold, some
-
-SAMPLE = 5_000  # rows; these mistakes are a whole file's, so its start shows them
 
 
 def only_winners(column: pd.Series, game: pd.Series, scores: pd.Series) -> list[str]:
@@ -46,25 +42,20 @@ def partners(players: pd.Series) -> list[str]:
     ]
 
 
-def line_ups(table: pd.DataFrame, layout: Layout) -> list[str]:
-    """`Red Attack, Red Defence` may hold people: names that recur, but never within one game."""
-    if not layout.names or layout.is_log or "names" in layout.asked:
+def accents(players: pd.Series) -> list[str]:
+    """Zoë and Zoe may be two people, but are more often one."""
+    names = set(players.unique())
+    bare = {
+        n: re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", n))
+        for n in names
+        if not n.isascii()
+    }
+    twins = sorted(name for name in bare if bare[name] != name and bare[name] in names)
+    if not twins:
         return []
-    stems = [s for s, each in layout.columns.items() if all(each) and s not in layout.moves]
-    stems = [s for s in stems if quantities(table[layout.headers(s)[0]].head(SAMPLE), []) is None]
-    seats = [(layout.columns[s][n], team) for n, team in enumerate(layout.seats) for s in stems]
-    cells = table[[header for header, _ in seats]].head(SAMPLE).apply(folded)
-    if len(stems) < 2 or (cells.nunique(axis=1) == len(seats)).mean() < 0.9:
-        return []
-    if cells.iloc[:, 0].isin(cells.iloc[:, 1]).mean() < 0.5:
-        return []
-    players, teams = map(list, zip(*seats, strict=True))
-    flags = as_flags({"player": players, "team": teams, layout.kind: layout.headers(layout.result)})
     return [
-        SeriousNote(
-            f"{CHECK}{some(layout.names)} were read as the players. If they are teams, and "
-            f"{some(players, 1)} hold people, add: {shlex.join(flags)}"
-        )
+        f"Kept {some(twins)} apart from {some(map(bare.get, twins))}: only accents differ. If that "
+        "is one person, mend the file."
     ]
 
 

@@ -14,20 +14,23 @@ FOR_EACH_SEAT = ("player", "names", "winners", "losers", "score", "rank", "won",
 
 
 class Refusal(InputError):
-    """Input that other options may well read. Whoever knows the whole call adds it to the end."""
+    """Input that other options may well read. Once they have been run, they are `suggestions`."""
 
     def __init__(self, problem: str, **options: Any) -> None:
         super().__init__(problem)
         self.options = options
+        self.suggestions: list[tuple[str, dict[str, Any]]] = []  # in words, and as keywords
 
     @property
     def problem(self) -> str:
         return str(self.args[0])
 
     def __str__(self) -> str:
-        given = (f"{name}={value!r}" for name, value in self.options.items() if value is not None)
-        call = f" Try: read_games(..., {', '.join(given)})" if self.options else ""
-        return self.problem + call
+        parts = [self.problem]
+        for words, options in self.suggestions:
+            given = ", ".join(f"{name}={value!r}" for name, value in options.items())
+            parts += [words, f"Try: read_games(..., {given})"]
+        return " ".join(parts)
 
 
 def quoted(words: list[str]) -> str:

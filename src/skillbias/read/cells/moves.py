@@ -120,6 +120,8 @@ def _commas_separate(cells: pd.Series) -> bool:
     mixing = sum(uses[part] for part in mixes) / sum(uses[part] for part in listed)
     if mixing >= 0.8 and max(twins.values(), default=0) < 2:
         return True
+    if sum(bool(members & mixes) for members in parts.values()) < len(parts) / 3:
+        return False  # among many names, a few share a part
     problem = "could be one move or several. Add --separator ',' to split at commas, or "
     problem += "--separator '|' to keep such names whole."
     raise bad_cell(cells, cells.str.contains(","), problem, separator="," if mixing > 0.8 else "|")

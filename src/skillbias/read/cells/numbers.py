@@ -47,6 +47,40 @@ def quantities(column: pd.Series, notes: list[str]) -> pd.Series | None:
     return numbers.take(codes).set_axis(column.index)
 
 
+def is_running(values: pd.Series, player: pd.Series | None = None) -> bool:
+    """Whether each number is close to the last (of its player), as in a rating or a running total.
+
+    For independent numbers, von Neumann's ratio of the squared steps to the variance is about 2.
+    """
+    owner = np.zeros(len(values)) if player is None else player.to_numpy()
+    by_owner = values.groupby(owner)
+    steps, variance = by_owner.diff().dropna(), by_owner.var().mean()
+    return len(steps) >= 8 and (steps**2).mean() <= variance * min(2 - 6 / len(steps) ** 0.5, 1)
+
+
+def usual_ranges(table: pd.DataFrame) -> dict[str, tuple[float, float]]:
+    """For each column that could hold scores, the range of all but its extreme numbers."""
+    ranges = {}
+    for name in table:
+        values = quantities(table[name], [])
+        if values is not None and not is_running(values := values[np.isfinite(values)]):
+            low, high = values.quantile([0.1, 0.9])
+            ranges[name] = (low, high) if len(values) >= 8 else (-np.inf, np.inf)
+    return ranges
+
+
+def overlap(ranges: list[tuple[float, float]]) -> bool:
+    return max(low for low, _ in ranges) <= min(high for _, high in ranges)
+
+
+def largest_alike(table: pd.DataFrame) -> list[str]:
+    """The most columns that could hold opponents' scores: no totals, gaps or ids among them."""
+    ranges = usual_ranges(table)
+    bounded = [own for own in ranges.values() if np.isfinite(own[0])] or [*ranges.values()]
+    groups = ([name for name in ranges if overlap([own, ranges[name]])] for own in bounded)
+    return max(groups, key=len, default=[])
+
+
 def is_version(column: pd.Series) -> bool:
     return bool(re.search("patch|version", fold(column.name)))
 

@@ -18,6 +18,7 @@ WINS = {
     **dict.fromkeys([*NO, "l", "loss", "lose", "lost", "loser", "defeat", "eliminated"], 0.0),
     **dict.fromkeys(["d", "draw", "drawn", "tie", "tied", "0.5", "0,5", "½", "1/2"], 0.5),
 }
+DEFEATS = {word for word in WINS if WINS[word] == 0} - NO
 INITIALLED = ("home", "away", "white", "black")
 SCORELINE = r"(\d+) ?[-–:] ?(\d+)"
 DRAWS = {"½-½", "1/2-1/2", "0.5-0.5", "0,5-0,5", "=", "draw", "drawn", "tie", "tied"}
@@ -50,7 +51,7 @@ def ranks(column: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(column):
         return -_finite(column)
     remedy = "is not a rank. Write it as 2, 2nd, 2. or T2, or leave the cell blank."
-    return -_parse(column, *distinct(column), _rank, problem=remedy)
+    return -_parse(column, *distinct(column), as_rank, problem=remedy)
 
 
 def are_marks(column: pd.Series) -> bool:
@@ -86,7 +87,7 @@ def outcomes(
     words = text.map(fold).astype(str)
     bare = words.str.replace("[ _]", "", regex=True).str.replace("–", "-")
     known = bare[~words.isin(BLANK | DRAWS | {"*"})]
-    winner = bare.str.replace(r"^(?:player|team|p)(?=.$)", "", regex=True).map(_sides(labels))
+    winner = bare.str.replace(r"^(?:player|team|p)(?=.$)", "", regex=True).map(side_names(labels))
     # Beside a 2, a 0 is no loss. And a `winner` of 0 or 1 may count the seats from 0.
     may_be_seats = "2" in set(known) or (fold(column.name) == "winner" and "1" in set(known))
     has_marks = len(labels) == 2 and not may_be_seats
@@ -108,7 +109,7 @@ def outcomes(
     return pd.Series(np.nan_to_num(won), column.index)
 
 
-def _sides(labels: Sequence[str]) -> dict[str, int]:
+def side_names(labels: Sequence[str]) -> dict[str, int]:
     """How an outcome may spell each side: its label, its number, or an initial such as H or B."""
     spellings = {fold(label).replace(" ", ""): n for n, label in enumerate(labels)}
     numbers = {} if "".join(labels).isdigit() else {str(n + 1): n for n in range(len(labels))}
@@ -147,6 +148,6 @@ def _parse(
     return pd.Series(np.array(numbers, dtype=float)[codes], column.index)
 
 
-def _rank(cell: str) -> float | None:
+def as_rank(cell: str) -> float | None:
     match = re.fullmatch(r"(?:t-?|=|#)? ?(\d+(?:[.,]\d+)?) ?(?:st|nd|rd|th|\.)?=?", cell)
     return float(match[1].replace(",", ".")) if match else None

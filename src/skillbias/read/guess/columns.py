@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from skillbias.errors import InputError
+from skillbias.read.cells.names import as_text
 from skillbias.read.cells.numbers import quantities
 from skillbias.read.guess.refusal import refuse
 from skillbias.read.guess.seats import find_seats, is_long
@@ -17,6 +18,25 @@ from skillbias.support.words import count, fold, some
 
 def guess(sheet: Sheet, request: Request) -> Layout:
     """A layout whose columns all exist, or one refusal that names all that is wanting."""
+    layout = draft(sheet, request)
+    refuse(sheet, _split_at_commas(request, list(sheet.frame)), layout)
+    if clash := {layout.game, layout.player, layout.result} & set(layout.moves):
+        raise InputError(f"{some(clash)} holds the games' ids, players or results, not moves.")
+    return layout
+
+
+def with_joined_ids(sheet: Sheet, game: str | None) -> Sheet:
+    """With `--game Date,Table`, a column of that name in which the two are joined."""
+    parts = [match(name, sheet.frame) for name in str(game).split(",")]
+    if not game or match(game, sheet.frame) in parts or game in sheet.frame or not all(parts):
+        return sheet
+    first, *others = (as_text(sheet.frame[name]) for name in parts)
+    ids = first.str.cat([other.to_numpy() for other in others], sep=" ").str.strip()
+    return sheet.noting(frame=sheet.frame.assign(**{game: ids}))
+
+
+def draft(sheet: Sheet, request: Request) -> Layout:
+    """As much of a layout as the request and the headers give."""
     request = _for_each_member(_split_at_commas(request, list(sheet.frame)))
     layout = find_seats(sheet.frame, request)
     marked = {h.removesuffix(CONTROL): (h,) for h in sheet.frame if h.endswith(CONTROL)}
@@ -38,7 +58,7 @@ def guess(sheet: Sheet, request: Request) -> Layout:
     draw = request.draw or next(iter(spelt("draw", names) if by_side else []), None)
     if draw and not by_side:
         raise InputError("--draw goes with --winners and --losers. Other results can say draw.")
-    layout = replace(
+    return replace(
         layout,
         player=layout.player and _column(sheet, layout, layout.player),
         game=_column(sheet, layout, request.game) if request.game else _game(sheet, layout),
@@ -47,11 +67,8 @@ def guess(sheet: Sheet, request: Request) -> Layout:
         label=None if by_side or layout.label in layout.columns else layout.label,
         controls=tuple(c for c in (*sheet.controls, *layout.controls) if c not in layout.moves),
         origin=sheet.origin,
+        chooser=request.chooser and _column(sheet, layout, request.chooser),
     )
-    refuse(sheet, request, layout)
-    if clash := {layout.game, layout.player, layout.result} & set(layout.moves):
-        raise InputError(f"{some(clash)} holds the games' ids, players or results, not moves.")
-    return layout
 
 
 def results(sheet: Sheet, layout: Layout) -> list[tuple[str, str]]:

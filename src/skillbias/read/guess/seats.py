@@ -9,10 +9,11 @@ import pandas as pd
 
 from skillbias.errors import InputError
 from skillbias.read.cells.names import TOTALS, folded
+from skillbias.read.cells.numbers import largest_alike
 from skillbias.read.cells.results import are_marks
 from skillbias.read.headers import SEATS, key, match, spelt, words
 from skillbias.read.layout import LOSERS, WINNERS, Layout
-from skillbias.read.sheet import Request
+from skillbias.read.sheet import SAMPLE, Request
 from skillbias.support import limits
 from skillbias.support.words import fold
 
@@ -41,12 +42,12 @@ def find_seats(table: pd.DataFrame, request: Request) -> Layout:
         return Layout(player=player)
     opponents = spelt("opponent", headers)
     if not (player and (request.player or key(player) == "player")):
-        for layout in _proposals(headers, [*results, *request.moves]):
+        for layout in _proposals(table, [*results, *request.moves]):
             if any(re.fullmatch(SEATS["opponent"], fold(name)) for name in layout.names):
                 return _log(headers, request, players, opponents[0] if opponents else "none")
             return layout
         if len(results) > 1:  # a column of scores under each player's name
-            return _seated(headers, [], [name.title() for name in _labels(results)])
+            return _seated(headers, [], _as_typed(_labels(results), results))
     if not request.game and (opponents or _is_one_persons(table, player, request)):
         return _log(headers, request, players, opponents[0] if opponents else "none")
     return Layout(player=players[0] if players else None)
@@ -70,7 +71,8 @@ def _is_one_persons(table: pd.DataFrame, player: str | None, request: Request) -
     return not any(len(n) > max(len(table) / 11, 2) and (n > 1).mean() > 0.9 for n in games)
 
 
-def _proposals(headers: list[str], wanted: list[str]) -> Iterator[Layout]:
+def _proposals(table: pd.DataFrame, wanted: list[str]) -> Iterator[Layout]:
+    headers = list(table)
     phrases = {header: " ".join(words(header)) for header in headers}
     for form in NUMBERED:
         found = {m[1].zfill(9): h for h in headers if (m := re.fullmatch(form, phrases[h]))}
@@ -78,7 +80,7 @@ def _proposals(headers: list[str], wanted: list[str]) -> Iterator[Layout]:
             yield _seated(headers, [found[number] for number in sorted(found)])
     teams = [[p for p in phrases.values() if re.fullmatch(rf"{s} \d+", p)] for s in PAIRS[1]]
     known = [*PAIRS, sum(teams, [])] if all(teams) else PAIRS
-    for labels in [*known, *_named(phrases, wanted)]:
+    for labels in [*known, *_named(table, phrases, wanted)]:
         columns = {key(s): each for s, each in gather(headers, labels).items() if all(each)}
         players = next((columns[stem] for stem in NAMES if stem in columns), None)
         if players and labels in known:
@@ -87,21 +89,35 @@ def _proposals(headers: list[str], wanted: list[str]) -> Iterator[Layout]:
         elif players:  # in the order of their own columns, which a scoreline follows
             yield _seated(headers, [header for header in headers if header in players])
         elif labels not in PAIRS:
-            yield _seated(headers, [], [label.title() for label in labels])
+            yield _seated(headers, [], _as_typed(labels, headers))
 
 
-def _named(phrases: dict[str, str], wanted: list[str]) -> Iterator[list[str]]:
+def _named(table: pd.DataFrame, phrases: dict[str, str], wanted: list[str]) -> Iterator[list[str]]:
     """Any words may label the seats: `Ada Score, Bo Score`, or `Home Deck, Away Deck`."""
     has_outcome = bool(spelt("won", phrases))
     for stem in ["score", "rank", "won", *wanted, "points", "goals", "place", "vp"]:
         form = "(.+) {0}|{0} (.+)".format(" ".join(words(stem)))
-        found = {m[1] or m[2] for p in phrases.values() if (m := re.fullmatch(form, p))} - TOTALS
+        own = {m[1] or m[2]: h for h, p in phrases.items() if (m := re.fullmatch(form, p))}
+        own = {label: header for label, header in own.items() if label not in TOTALS}
+        # A running total or a gap, such as `Ada Net Score`, is no one's score.
+        alike = largest_alike(table[[*own.values()]].head(SAMPLE))
+        found = {label for label in own if own[label] in alike or len(alike) < 2}
         # A player has a column beside this one, unless the table says elsewhere who won.
         uses = Counter(n for p in phrases.values() for n in sorted(found) if f" {n} " in f" {p} ")
         plain = [name for name in uses if not any(name.startswith(f"{n} ") for n in uses)]
         labels = [name for name in uses if uses[name] > 1 or (has_outcome and name in plain)]
         if len(labels) > 1:
             yield labels
+
+
+def _as_typed(labels: list[str], headers: Sequence[str]) -> list[str]:
+    """Names with the capitals that the headers give them, if they give any."""
+    typed = (
+        re.search(rf"(?i)(?<![^\W_]){re.escape(label)}", "|".join(headers)) for label in labels
+    )
+    return [
+        m[0] if m and not m[0].islower() else n.title() for m, n in zip(typed, labels, strict=True)
+    ]
 
 
 def _seated(headers: list[str], players: Sequence[str], names: Sequence[str] = ()) -> Layout:

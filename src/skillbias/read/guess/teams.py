@@ -1,4 +1,4 @@
-"""Who played on one side with whom, and whose a move is that all of them share."""
+"""Who played on one side with whom."""
 
 from dataclasses import replace
 
@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 
 from skillbias.errors import CHECK, SeriousNote
-from skillbias.read.cells.names import UNKNOWN, as_text, distinct, folded
-from skillbias.read.headers import RESULTS, spelt
+from skillbias.read.cells.names import UNKNOWN, as_text, distinct
+from skillbias.read.headers import RESULTS
 from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout
 from skillbias.read.sheet import Sheet
-from skillbias.support.words import fold
+from skillbias.support.words import fold, some
 
 TEAM = "team "
-OPENINGS = ("eco", "opening", "variation", "defen", "gambit")  # words in a header
 ALONE = UNKNOWN | {"", "none", "solo"}
 SAMPLE = 2_000  # games, spread through the table, in which a column of sides is looked for
 FEWEST = 3  # games won by several players together, below which it could be chance
@@ -39,39 +38,27 @@ def with_teams(rows: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
             if n == n.strip() and n not in (layout.game, layout.player, layout.result)
         ]
         layout = replace(layout, team=_detect(frame[others], frame[GAME], frame[SCORE], notes))
-    team = {TEAM: frame[layout.team]} if layout.team else {}
-    return rows.noting(*notes, frame=frame.assign(**team)), layout
+    rows = rows.noting(*notes)
+    return _real_teams(rows, layout) if layout.team else rows, layout
 
 
-def shared_moves(rows: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
-    """A column that a game's players all share favours nobody, but a chess opening is White's or
-    Black's gain. Leave it to White, with the control that this needs."""
-    colour = next(iter(spelt("colour", rows.frame)), None)
-    for name in layout.moves:
-        frame = rows.frame
-        if not _is_shared(frame[name], frame[GAME]):
-            continue
-        is_chess = colour and set(folded(frame[colour]).unique()) == {"white", "black"}
-        if colour and is_chess and any(word in fold(name) for word in OPENINGS):
-            whites = as_text(frame[name]).where(folded(frame[colour]) == "white", "")
-            note = f"Both players share {name!r}, so it is valued for White, allowing for colour."
-            rows = rows.noting(note, frame=frame.assign(**{name: whites}))
-            layout = replace(layout, controls=(colour,))
-        else:
-            rows = rows.noting(
-                f"All of a game's players share {name!r}, so it favours none of them. "
-                f"To see how other moves fare under each of its values, add --by {name!r}."
-            )
-    return rows, layout
-
-
-def _is_shared(column: pd.Series, game: pd.Series) -> bool:
-    """Whether the column has values, and never differs between the players of a game."""
-    for rows in SAMPLE, len(column):  # the start alone clears most columns
-        cells, games = as_text(column.head(rows)), game.head(rows).array
-        if cells.groupby(games, observed=True).nunique().max() > 1:
-            return False
-    return cells.nunique() > 1 and game.duplicated().any()
+def _real_teams(rows: Sheet, layout: Layout) -> Sheet:
+    """A label such as -1, whose bearers mostly have different results, is no team."""
+    frame, column = rows.frame, rows.frame[layout.team]
+    label, game = labels(column), frame[GAME].cat.codes.to_numpy()
+    teams = frame[SCORE].groupby([label, game]).agg(["size", "min", "max"]).query("size > 1")
+    is_split = (teams["min"] < teams["max"]).drop(-1, level=0, errors="ignore")
+    is_false = is_split.groupby(level=0).mean() > 0.5
+    if is_false.all() and "team" in layout.asked or not is_false.any():
+        return rows.noting(frame=frame.assign(**{TEAM: column}))
+    alone = np.isin(label, is_false.index[is_false])
+    note = (
+        f"read {some(as_text(column[alone]).unique())} in {layout.team!r} as no team, for players "
+        "who share it have different results. If it is one, name the team's result with --won."
+    )
+    is_doubtful = is_false.all() and len(is_false) > 1
+    note = SeriousNote(CHECK + note) if is_doubtful else "R" + note[1:]
+    return rows.noting(note, frame=frame.assign(**{TEAM: as_text(column).mask(alone, "")}))
 
 
 def _detect(

@@ -1,0 +1,154 @@
+"""Which columns could be the result, judged by what they hold, and which of them to believe."""
+
+import contextlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from skillbias.errors import InputError
+from skillbias.read.cells import numbers, results
+from skillbias.read.cells.names import BLANK, folded
+from skillbias.read.headers import hints, key
+from skillbias.read.layout import GAME, PLAYER, SCORE, Layout
+from skillbias.read.scoring import scored
+from skillbias.read.sheet import SAMPLE, Sheet
+from skillbias.support.arrays import pairs_within
+from skillbias.support.words import fold
+
+MOST_COLUMNS = 60  # that are looked into
+Result = tuple[str, str]  # its kind, and its column
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """A column that can be read as the result."""
+
+    kind: str
+    name: str
+    game: np.ndarray
+    place: pd.Series  # by this column, each row's place in its game
+    is_named: bool  # its header is a usual one for a result
+    is_explicit: bool  # its cells are words such as win and loss
+    is_running: bool  # like a rating or a running total
+
+    def differences(self, other: "Claim") -> int:
+        """In how many games the two differ. One that names only the winner is judged on that."""
+        last = 2 if "won" in (self.kind, other.kind) else None
+        gap = self.place.clip(upper=last) - other.place.clip(upper=last)
+        return len(pd.unique(self.game[gap.abs().to_numpy() > 0]))
+
+    def agreement(self, other: "Claim") -> int:
+        """1 if the two nearly always put the same opponent ahead, -1 if nearly never, or else 0."""
+        order = np.argsort(self.game[:SAMPLE], kind="stable")
+        first, second = (order[rows] for rows in pairs_within(self.game[order], reach=10))
+        own, theirs = (
+            c.place.to_numpy()[first] - c.place.to_numpy()[second] for c in (self, other)
+        )
+        same, opposite = (own * theirs > 0).sum(), (own * theirs < 0).sum()
+        is_clear = abs(same - opposite) >= max(0.75 * (same + opposite), 12)
+        return int(np.sign(same - opposite)) if is_clear else 0
+
+
+def find_claims(rows: Sheet, layout: Layout, named: list[Result]) -> list[Claim]:
+    """The layout's own result, those that the headers name, and those that the cells show."""
+    rows = replace(rows, frame=rows.frame.reset_index(drop=True))
+    sample = replace(rows, frame=rows.frame.head(SAMPLE))
+    own = [(layout.kind, layout.result)] if layout.result else []
+    sources = dict.fromkeys([*own, *named], rows)
+    used = {layout.game, layout.player, layout.team, layout.order, *layout.moves}
+    used |= {layout.label, *(name for _, name in sources)}
+    unused = [name for name in rows.frame if name == name.strip() and name not in used]
+    has_name = any(name == layout.result for _, name in named)
+    for name in [] if rows.origin else unused[:MOST_COLUMNS]:
+        kind = _kind(sample.frame, name, layout)
+        if kind and not (has_name and kind == "score"):
+            sources[kind, name] = sample
+    game, claims = rows.frame[GAME].cat.codes.to_numpy(), []
+    for (kind, name), source in sources.items():
+        with contextlib.suppress(InputError):
+            frame = scored(source, replace(layout, kind=kind, result=name)).frame
+            by_game = frame[SCORE].groupby(frame[GAME], observed=True)
+            is_named = (kind, name) in named
+            is_full = by_game.count().gt(1).sum() > 0.7 * source.frame[GAME].nunique()
+            is_stated = is_named or (kind, name) in own
+            # A rank at which few games have anyone first is a place on some ladder.
+            is_ladder = kind == "rank" and is_named and (by_game.max() >= -1).mean() <= 0.5
+            if frame[SCORE].count() and (is_full or is_stated) and not is_ladder:
+                place = by_game.rank(method="min", ascending=False).reindex(rows.frame.index)
+                is_explicit = folded(sample.frame[name]).isin(results.DEFEATS).mean() > 0.1
+                is_running = kind == "score" and numbers.is_running(
+                    frame[SCORE].head(SAMPLE), frame[PLAYER].head(SAMPLE)
+                )
+                claims.append(Claim(kind, name, game, place, is_named, is_explicit, is_running))
+    return claims
+
+
+def _kind(frame: pd.DataFrame, name: str, layout: Layout) -> str | None:
+    """The kind of result that a column's cells look like, if any."""
+    cells, game = folded(frame[name]), frame[GAME].cat.codes.to_numpy()
+    values = pd.Series(pd.factorize(cells)[0]).groupby(game)
+    filled = cells[~cells.isin(BLANK)]
+    if filled.empty or cells.nunique() < 2:
+        return None
+    if (values.nunique() > 1).mean() < 0.5:  # the whole game's cell must say who won
+        says = [folded(frame[who]) for who in (PLAYER, layout.team) if who in frame]
+        winners = {*results.DRAWS, *pd.concat(says).unique()}
+        if layout.is_shared(name):
+            seats = [*map(fold, layout.sides or layout.seats)]
+            winners |= {*results.WINS, *results.side_names([*dict.fromkeys(seats)])}
+        is_scoreline = filled.str.fullmatch(results.SCORELINE) & layout.is_shared(name)
+        return "won" if (filled.isin(winners) | is_scoreline).mean() > 0.8 else None
+    if results.are_marks(cells):
+        return (
+            "won" if (values.nunique() > 1).mean() > 0.85 or not filled.iloc[0].isdigit() else None
+        )
+    place = filled.map({cell: results.as_rank(cell) for cell in filled.unique()}).astype(float)
+    by_game = place.reindex(cells.index).groupby(game)
+    is_places = (by_game.min() == 1) & (by_game.max() <= by_game.size())
+    if is_places.mean() > 0.9 and hints(name) != {"score"}:
+        return "rank"
+    return "score" if numbers.quantities(cells, []) is not None else None
+
+
+def better(claim: Claim, claims: list[Claim]) -> Claim | None:
+    """A column that gives other results than this one, and is more to be trusted."""
+    for rival in sorted(claims, key=lambda rival: -trust(rival, claims)):
+        if trust(rival, claims) <= trust(claim, claims):
+            return None
+        # A usual header is believed against all but its own tie-breaks. In golf the lowest wins.
+        agreement = claim.agreement(rival)
+        is_excused = agreement < 1 if claim.is_named else agreement < 0 and claim.kind == "rank"
+        if rival.name != claim.name and claim.differences(rival) and not is_excused:
+            return rival
+    return None
+
+
+def trust(claim: Claim, claims: list[Claim]) -> int:
+    """Places or winners hold the tie-breaks, but only if something shows that they are no seats."""
+    if claim.kind == "score":
+        return 2 if claim.is_named else 0 if claim.is_running else 1
+    if claim.is_named or claim.is_explicit:
+        return 4
+    scores = [other for other in claims if other.kind == "score" and not other.is_running]
+    least = 1 if claim.kind == "rank" else -1
+    return 3 if any(claim.agreement(score) in (1, least) for score in scores) else 1
+
+
+def likeliest(claims: list[Claim], layout: Layout) -> Claim:
+    """Of the columns with usual headers the first that is well filled in, or places that it has."""
+    named = [claim for claim in claims if claim.is_named]
+    most = max(claim.place.count() for claim in named)
+    first, *others = [claim for claim in named if claim.place.count() > 0.9 * most]
+    is_position = key(first.name) == "position"  # which may as well be the seat
+    if is_position and others and first.differences(others[0]) > len(pd.unique(first.game)) / 2:
+        first = others[0]
+    places = better(first, claims)
+    is_tidy = layout.team == "teammates"  # our own table, whose result is settled
+    if places and places.kind == "rank" and not places.is_named and not is_tidy:
+        return places
+    # Of columns that agree, a `score` says the most.
+    usual = [
+        c for kind in ("score", "rank", "won") for c in named if c.kind == fold(c.name) == kind
+    ]
+    return next((c for c in usual if len(layout.seats) == 1 and not first.differences(c)), first)

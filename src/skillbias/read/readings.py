@@ -1,0 +1,113 @@
+"""The readings of a file that pass the check. Each is run, on a sample if the file is large."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from skillbias.errors import InputError, Objection
+from skillbias.games import Games
+from skillbias.read.build import games_from
+from skillbias.read.formats.files import Source, open_source
+from skillbias.read.guess.proposals import Options, proposals
+from skillbias.read.headers import match, spelt
+from skillbias.read.sheet import SAMPLE, Sheet, request_for
+from skillbias.support.commands import Refusal
+
+MOST_READINGS = 3
+MOST_SEATINGS = 6  # that are tried, and so bound the time that a refusal takes
+
+
+@dataclass(frozen=True)
+class Reading:
+    options: Options  # all the keywords for `read_games`
+    games: Games  # of the sample
+    is_sure: bool = False  # whether it may be taken unasked, if no other passes
+
+
+def raw_table(source: Source, **options: Any) -> Sheet:
+    """The cells, before any reading. Of several sheets the likeliest, and of titles all."""
+    try:
+        return open_source(source, request_for(options))
+    except Refusal as refusal:
+        return open_source(source, request_for(options | refusal.options))
+
+
+def readings(source: Source, **options: Any) -> list[Options]:
+    """The keywords of each reading that passes, best first, with nothing left to guess."""
+    return [
+        reading.games.layout.keywords() | _given({"where": options.get("where")})
+        for reading in search(source, options)
+    ]
+
+
+def objections(source: Source, **options: Any) -> list[str]:
+    """What speaks against exactly this reading, or why it cannot be made at all."""
+    try:
+        return objections_to(games_from(open_source(source, request_for(options)), options))
+    except InputError as error:
+        return [error.args[0]]
+
+
+def objections_to(games: Games) -> list[str]:
+    return [note for note in games.notes if isinstance(note, Objection)]
+
+
+def sample_of(sheet: Sheet, game: str | None = None) -> Sheet:
+    """The whole of a small table, and of a large one the first games."""
+    frame = sheet.frame
+    if len(frame) <= SAMPLE:
+        return sheet
+    ids = match(game or "", frame) or next(iter(spelt("game", frame)), None)
+    rows = frame[ids].isin(frame[ids].head(SAMPLE // 5)).to_numpy().nonzero()[0] if ids else None
+    return sheet.noting(frame=frame.take(range(SAMPLE) if rows is None else rows[:SAMPLE]))
+
+
+def search(source: Source, options: Options, sample: Sheet | None = None) -> list[Reading]:
+    """The readings that pass and disagree, best first. `options` are kept wherever they can be."""
+    mended, sample, games = _follow(source, options, sample)
+    if games and not objections_to(games):
+        return [Reading(mended, games)]
+    found: dict[object, Reading] = {}
+    for results in islice(filter(None, proposals(sample, mended)), MOST_SEATINGS) if sample else ():
+        for extra, is_sure in results[:MOST_READINGS]:
+            seen = [reading.games for reading in found.values()]
+            if len(found) == MOST_READINGS or any(_is_settled(old, extra) for old in seen):
+                break
+            final, _, games = _follow(source, mended | extra, sample)
+            if games and not objections_to(games):
+                winners = (*games.rows["player"], *games.wins)
+                is_sure = is_sure and final == _given(options | extra)
+                found.setdefault(winners, Reading(final, games, is_sure))
+    return list(found.values())
+
+
+def _is_settled(games: Games, extra: Options) -> bool:
+    """Once one column tells the games apart, a coarser one is no other reading."""
+    return "game" in extra and games.layout.game != extra["game"]
+
+
+def _follow(
+    source: Source, options: Options, sample: Sheet | None
+) -> tuple[Options, Sheet | None, Games | None]:
+    """Run a reading, taking the advice of each refusal that has any."""
+    tried: list[Options] = []
+    while (options := _given(options)) not in tried:
+        tried.append(options)
+        try:
+            sample = sample or sample_of(open_source(source, request_for(options)))
+            # The games that a condition asks for may all lie beyond a sample.
+            is_whole = len(sample.frame) < SAMPLE // 5
+            return (
+                options,
+                sample,
+                games_from(sample, options | ({} if is_whole else {"where": None})),
+            )
+        except Refusal as refusal:
+            options = options | refusal.options
+        except InputError:
+            break
+    return options, sample, None
+
+
+def _given(options: Options) -> Options:
+    return {name: value for name, value in options.items() if value is not None}
