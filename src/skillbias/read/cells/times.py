@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,9 +14,15 @@ from skillbias.read.sheet import bad_cell
 from skillbias.support.commands import Refusal
 from skillbias.support.words import fold
 
-SHORT_DATE = r"^(\d{1,2})[./-] ?(\d{1,2})[./-] ?(\d{4}|\d{2})\b"
-ORDERS = {"day-first": r"\3-\2-\1", "month-first": r"\3-\1-\2", "year-first": r"\1-\2-\3"}
-ZONE = r"(:\d\d(?:\.\d+)?(?: ?[AP]M)?) ?(?:Z|[+-]\d\d(?::?\d\d)?|[A-Z]{3,4})$"
+SHORT_DATE = r"(?<![\d:./-])(\d{1,2})[./-] ?(\d{1,2})[./-] ?(?:\d{4}|\d{2})\b"
+# What the first two numbers of such a date are.
+ORDERS = {
+    "day-first": ("day", "month"),
+    "month-first": ("month", "day"),
+    "year-first": ("year", "month"),
+}
+TIME = r"(:\d\d(?:\.\d+)?(?: ?[AP]M)?+) ?"
+OFFSET, ZONE_NAME = TIME + r"(?:Z|[+-]\d\d(?::?\d\d)?)$", TIME + r"\(?[A-Z]{2,4}[TCK]\b\)?"
 # Dates kept as numbers: their range, and their unit and origin.
 COUNTED = [(2e4, 8e4, "D", "1899-12-30"), (1e8, 5e9, "s", "unix"), (1e11, 5e12, "ms", "unix")]
 
@@ -28,7 +35,7 @@ def times(column: pd.Series, date_order: str | None, are_ids: bool) -> np.ndarra
     numbers = pd.to_numeric(text, errors="coerce")
     if numbers.count() == text.count():
         return numbers.to_numpy(dtype=float)[codes]
-    if are_ids and not any(_dates(text, order).count() for order in ORDERS.values()):
+    if are_ids and not any(_dates(text, order).count() for order in ORDERS):
         return np.zeros(len(column))  # equal times fall back on the ids, which may be any text
     readings = _readings(column, codes, text, date_order)
     return _agreed(column, readings, lambda dates: dates.rank(method="dense")).to_numpy()
@@ -37,13 +44,13 @@ def times(column: pd.Series, date_order: str | None, are_ids: bool) -> np.ndarra
 def dates(column: pd.Series, date_order: str | None) -> pd.Series:
     """The dates as they are written, in any zone. It is not enough that their order is plain."""
     codes, text = _known(column)
-    text = text.str.replace(ZONE, r"\1", regex=True)
+    text = text.str.replace(OFFSET, r"\1", regex=True)
     return _agreed(column, _readings(column, codes, text, date_order), lambda dates: dates)
 
 
 def as_iso(column: pd.Series, date_order: str | None) -> pd.Series:
     """Dates such as 01/02/2024 with the year first, where that is certain. Other cells stay."""
-    if not any(re.match(SHORT_DATE, str(cell)) for cell in column.iloc[:: len(column) // 99 + 1]):
+    if not any(re.search(SHORT_DATE, str(cell)) for cell in column.iloc[:: len(column) // 99 + 1]):
         return column
     try:
         return as_text(dates(column, date_order))
@@ -57,7 +64,8 @@ def _known(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     text = text.mask(text.map(fold).isin(BLANK) | text.str.startswith("????"))
     text = text.astype(object).str.replace("??", "01", regex=False)
     # The parser would take GMT+0200 for two hours behind.
-    return codes, text.str.replace(r"(?:GMT|UTC)([+-][\d:]+)(?: \(.*)?", r"\1", regex=True)
+    text = text.str.replace(r"(?:GMT|UTC)([+-][\d:]+)(?: \(.*)?", r"\1", regex=True)
+    return codes, text.str.replace(ZONE_NAME, r"\1", regex=True)  # BST has several meanings
 
 
 def _readings(
@@ -65,8 +73,8 @@ def _readings(
 ) -> dict[str, pd.Series]:
     """Each row's date, in each order of day, month and year that is possible."""
     orders = list(ORDERS) if date_order is None else [find(date_order, ORDERS, "date order")]
-    short = text.str.match(SHORT_DATE, na=False).any()
-    readings = {order: _dates(text, ORDERS[order]) for order in orders[: 3 if short else 1]}
+    short = text.str.count(SHORT_DATE).any()
+    readings = {order: _dates(text, order) for order in orders[: 3 if short else 1]}
     most = max(reading.count() for reading in readings.values())
     readings = {order: reading for order, reading in readings.items() if reading.count() == most}
     # Nearly any 05.03.24 could begin with its year. That is likely only if it takes fewer years.
@@ -97,19 +105,28 @@ def _agreed(
 
 
 def _dates(text: pd.Series, order: str) -> pd.Series:
-    """Put the year first, so that the parser has nothing to guess."""
-    text = text.str.replace(SHORT_DATE, order, regex=True)
-    text = text.str.replace(r"^([0-6]\d-\d+-\d+)", r"20\1", regex=True)
-    text = text.str.replace(r"^([7-9]\d-\d+-\d+)", r"19\1", regex=True)
-    dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
+    """A parser swaps day and month where it must. A cell that it read out of `order` is NaT."""
+    written = text.str.extract(SHORT_DATE).astype(float)
+    is_short = written[0].notna()
+    dates = pd.to_datetime(text.mask(is_short), format="ISO8601", errors="coerce", utc=True)
     dates, number = dates.dt.as_unit("us"), pd.to_numeric(text, errors="coerce")
     for low, high, unit, origin in COUNTED:
         if (fits := number.between(low, high)).any():
             counted = pd.to_datetime(number[fits], unit=unit, origin=origin, utc=True)
             dates[fits] = counted.dt.round("s").dt.as_unit("us")
-    # What is left may name its month or use AM and PM, but may not swap day and month.
-    left = dates.isna() & ~text.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)-", na=False) & text.notna()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", FutureWarning)  # unknown time-zone names
-        loose = pd.to_datetime(text.where(left), format="mixed", errors="coerce", utc=True)
-    return dates.fillna(loose.dt.as_unit("us")).dt.tz_localize(None)
+    left = dates.isna() & ~is_short & ~text.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)-", na=False)
+    dates = dates.fillna(_parsed(text.where(left)))
+    short = _parsed(text.where(is_short), order == "day-first", order == "year-first")
+    for number, part in enumerate(ORDERS[order]):
+        short = short.where(getattr(short.dt, part) % 100 == written[number])
+    return dates.fillna(short).dt.tz_localize(None)
+
+
+def _parsed(text: pd.Series, dayfirst: bool = False, yearfirst: bool = False) -> pd.Series:
+    """In the format of the first cell, which is quick, and then what is left one by one."""
+    parse = partial(
+        pd.to_datetime, dayfirst=dayfirst, yearfirst=yearfirst, errors="coerce", utc=True
+    )
+    with warnings.catch_warnings(action="ignore"):  # that there is no one format
+        dates = parse(text).dt.as_unit("us")
+        return dates.fillna(parse(text.where(dates.isna()), format="mixed").dt.as_unit("us"))
