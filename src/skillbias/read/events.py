@@ -21,7 +21,7 @@ HEADERS = [  # of each column's names, the first that the table has is used
     ["event", "move"],
 ]
 SIDES = ["side", "team", "colour", "color", "seat", "player"]  # what the games may call a side
-CLOCK = r"(?:\d+ days?,? )?\d+:\d\d(?::\d\d)?(?:\.\d+)?"
+CLOCK = r"-?(?:\d+ days?,? )?\d+:\d\d(?::\d\d)?(?:\.\d+)?"
 NEEDED = " The table of events needs the columns game, side or player, time and event."
 
 
@@ -55,7 +55,10 @@ def read_events(source: Source, games: Games, *, date_order: str | None = None) 
         raise InputError(" ".join(["No event can be used.", *notes]))
 
     table = table[usable].reset_index(drop=True)
-    table["time"] = _since_the_start(_times(time[usable], date_order, notes), table["game"])
+    table["time"] = _since_the_start(
+        _times(time[usable], table["game"], date_order, notes), table["game"]
+    )
+    _require_one_count(sheet, time, game)
     amount = match("amount", sheet.frame)
     table["amount"] = _numbers(sheet.frame[amount][usable], notes).array if amount else 1.0
     table = table[table["amount"] != 0]
@@ -94,7 +97,9 @@ def _look_up(keys: pd.Index, answers: np.ndarray, asked: pd.Index) -> np.ndarray
 
 def _keys(column: pd.Series) -> pd.CategoricalIndex:
     codes, text = names.distinct(column)
-    return pd.CategoricalIndex(text.map(fold).str.removesuffix(".")).take(codes)
+    return pd.CategoricalIndex(text.map(fold).str.replace(r"\.$|(?<=\d)\.0$", "", regex=True)).take(
+        codes
+    )
 
 
 def _is_blank(column: pd.Series) -> pd.Series:
@@ -103,7 +108,9 @@ def _is_blank(column: pd.Series) -> pd.Series:
     return names.folded(column).isin(names.BLANK)
 
 
-def _times(column: pd.Series, date_order: str | None, notes: list[str]) -> pd.Series:
+def _times(
+    column: pd.Series, game: pd.Series, date_order: str | None, notes: list[str]
+) -> pd.Series:
     """Numbers as they are. Clock times, durations and timestamps in minutes."""
     if pd.api.types.is_numeric_dtype(column):
         return _numbers(column, notes)
@@ -111,13 +118,46 @@ def _times(column: pd.Series, date_order: str | None, notes: list[str]) -> pd.Se
     if (is_clock := text.str.fullmatch(CLOCK)).any():
         if not is_clock.all():
             raise bad_cell(column, ~is_clock, "is not a time like the others. Write it as mm:ss.")
-        spans = pd.to_timedelta(text.str.replace(r"^(\d+:[\d.]+)$", r"0:\1", regex=True))
-    elif text.str.fullmatch(r"\d*[.,]?\d+").any():
+        spans = pd.to_timedelta(
+            text.str.lstrip("-").str.replace(r"^(\d+:[\d.]+)$", r"0:\1", regex=True)
+        )
+        spans = spans.mask(text.str.startswith("-"), -spans)
+        _require_one_day(text, game)
+    elif text.str.fullmatch(r"[+-]?\d*[.,]?\d+(?:[eE][+-]?\d+)?").any():
         return _numbers(column, notes)
     else:
         moments = times.dates(column, date_order)
         spans = moments - moments.min()
     return spans / pd.Timedelta(minutes=1)
+
+
+def _require_one_day(clock: pd.Series, game: pd.Series) -> None:
+    """Short games, some with times both late at night and early in the morning."""
+    hour = pd.to_numeric(clock.str.partition(":")[0], errors="coerce").set_axis(game.index)
+    hours = pd.DataFrame({"from 0": hour, "from 12": (hour + 12) % 24}).groupby(game)
+    span = hours.transform("max") - hours.transform("min")
+    is_split = span["from 0"] > 15
+    if hour.between(0, 23).all() and (span.min(axis=1) <= 8).all() and is_split.any():
+        problem = "is in a game that seems to pass midnight. Write the date beside each time."
+        raise bad_cell(clock, is_split, problem)
+
+
+def _require_one_count(sheet: Sheet, time: pd.Series, game: pd.Series) -> None:
+    """Turns that start again in each round do not put events in order."""
+    rounds = match("round", sheet.frame)
+    if rounds and fold(time.name) == "turn":
+        both = pd.DataFrame(
+            {
+                "round": numbers.points(sheet.frame[rounds]),
+                "turn": numbers.points(time),
+                "game": game,
+            }
+        )
+        if both.sort_values(["round", "turn"]).groupby("game")["turn"].diff().lt(0).any():
+            raise InputError(
+                f"The events' {time.name!r} starts again in each {rounds!r}. Which gives their "
+                "order? Name that column `time`, or add one that counts through the game."
+            )
 
 
 def _since_the_start(time: pd.Series, game: pd.Series) -> pd.Series:
