@@ -112,6 +112,14 @@ def check_games(rows: Sheet, layout: Layout) -> list[str]:
     if rows.frame[PLAYER].nunique() > 0.99 * len(rows.frame):
         problem = f"nobody in {some(layout.headers(layout.player))} plays twice. Are they players?"
         notes.append(Objection(CHECK + problem))
+    ids = pd.Series(frame[GAME].unique(), dtype=str)
+    if (
+        game.diff().ne(0).sum() > 2 * len(ids)
+        and not ids.str.contains(r"\d").any()
+        and frame[PLAYER].str.contains(r"\d").all()
+    ):
+        problem = f"{layout.game!r} holds names such as {some(ids, 1)}, and no ids of games."
+        notes.append(Objection(CHECK + problem))
     if is_drawn.mean() > 0.8:
         notes.append(Objection(f"{CHECK}by {layout.result!r}, nearly every game is a draw."))
     if SIDE in frame and not layout.is_log and layout.result not in (None, layout.player):

@@ -82,6 +82,7 @@ class Sheet:
     separator: str | None = None  # what stands between several moves in a cell
     controls: tuple[str, ...] = ()  # the columns that every fit must allow for
     sheets: tuple[str, ...] = ()  # the names of all that the workbook or database has
+    sheet: str | None = None  # and of this one
     has_header: bool = True
     has_formulas: bool = False  # whether some cells hold a formula in place of its value
 

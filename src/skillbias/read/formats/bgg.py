@@ -18,7 +18,9 @@ NAMELESS = {"", "anonymous", "anonymous player", "guest"}
 
 def read(pages: dict[str, bytes], request: Request) -> Sheet:
     limits.check("bytes of JSON, XML or text that is not UTF-8", sum(map(len, pages.values())))
-    logged = [play for path, data in pages.items() for play in _plays(path, data)]
+    roots = [_root(path, data) for path, data in pages.items()]
+    every = (play for root in roots for play in root.iter("play"))
+    logged = [(play, item) for play in every for item in play.findall("item")[:1]]
     titles = plays.tell_apart({item.get("objectid"): item.get("name", "") for _, item in logged})
     wanted, notes = plays.pick_titles([titles[item.get("objectid")] for _, item in logged], request)
     chosen = {play: t for play, item in logged if (t := titles[item.get("objectid")]) in wanted}
@@ -54,12 +56,16 @@ def read(pages: dict[str, bytes], request: Request) -> Sheet:
             )
     if several := sum(play.get("quantity", "1") not in ("0", "1") for play in chosen):
         notes.append(f"Counted {count(several, 'play')} with a quantity above 1 only once.")
+    total = max(int(n) if (n := root.get("total", "")).isdecimal() else 0 for root in roots)
+    if total > len(logged):
+        notes.append(
+            f"The log has {total:,} plays, and these pages {len(logged):,}. Save the rest."
+        )
     # People type what they like into `color`.
     return replace(plays.to_sheet(rows, skipped, notes), separator=None)
 
 
-def _plays(path: str, data: bytes) -> list[tuple[Element, Element]]:
-    """Each play, with its item."""
+def _root(path: str, data: bytes) -> Element:
     try:
         root = ElementTree.fromstring(data.decode().lstrip())
     except DefusedXmlException:
@@ -72,7 +78,7 @@ def _plays(path: str, data: bytes) -> list[tuple[Element, Element]]:
         raise InputError(
             f"{path} is not a page of BoardGameGeek plays: it starts with {root.tag!r}."
         )
-    return [(play, item) for play in root.iter("play") for item in play.findall("item")[:1]]
+    return root
 
 
 def _who(seat: Element) -> str:

@@ -15,15 +15,17 @@ import pandas as pd
 import pyarrow as pa
 
 from skillbias.errors import InputError
-from skillbias.read.formats import bgg, pgn, tables, text, workbook
+from skillbias.read.formats import bgg, database, pgn, tables, text, workbook
 from skillbias.read.sheet import CHESS, FILE, PLAYS, NoRows, Request, Sheet
 from skillbias.support import limits
 from skillbias.support.words import count, fold, some
+from skillbias.support.writing import expand
 
 Source: TypeAlias = pd.DataFrame | str | PathLike[str] | Sequence[str | PathLike[str]]
 
 # A folder is read for the first of these that it holds, packed or not.
 KINDS = ["xml", "parquet", "pgn", "csv", "tsv", "json", "jsonl", "xlsx", "xls", "ods", "zip"]
+KINDS += ["db", "sqlite", "sqlite3"]
 PACKINGS = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY": "bz2", rb"\(\xb5/\xfd|P\*M\x18": "zstd"}
 WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
 
@@ -48,7 +50,7 @@ def open_source(source: Source, request: Request) -> Sheet:
 def _open_files(names: Sequence[str | PathLike[str]], request: Request) -> Sheet:
     contents: dict[str, bytes] = {}
     notes: list[str] = []
-    for path in (Path(name).expanduser() for name in names):
+    for path in (path for name in names for path in expand(name)):
         files = _files_in(path, notes) if path.is_dir() else [path]
         if len(names) == 1 and path.is_dir() and _kind(files[0]) == "parquet":
             return tables.read_parquet(path, files).noting(*notes)
@@ -59,9 +61,10 @@ def _open_files(names: Sequence[str | PathLike[str]], request: Request) -> Sheet
     sheets: dict[str, Sheet] = {}
     pages: dict[str, bytes] = {}
     empty = []
+    chess_games: set[int] = set()
     for name in list(contents):
         try:
-            read = _read(contents.pop(name), request)
+            read = _read(contents.pop(name), request, chess_games)
         except InputError as error:
             if isinstance(error, NoRows) and (contents or sheets or pages):
                 empty.append(name)
@@ -80,10 +83,12 @@ def _open_files(names: Sequence[str | PathLike[str]], request: Request) -> Sheet
     return (_stack(sheets) if len(sheets) > 1 else sheets.popitem()[1]).noting(*notes)
 
 
-def _read(data: bytes, request: Request) -> Sheet | bytes:
+def _read(data: bytes, request: Request, chess_games: set[int]) -> Sheet | bytes:
     """The file's table, or the text of a page of XML."""
     if data.startswith(b"PAR1"):
         return tables.read_parquet(data)
+    if data.startswith(b"SQLite format 3\0"):
+        return database.read(data, request)
     if WORKBOOK.match(data):
         return workbook.read(data, request)
     data, notes = text.as_utf8(data, request.encoding)
@@ -95,7 +100,7 @@ def _read(data: bytes, request: Request) -> Sheet | bytes:
     if start.startswith((b"<!doctype", b"<html", b"%pdf")):
         raise InputError("The file is a web page or a PDF. Save it as .xlsx or CSV.")
     if re.search(rb'(?:^|[\r\n])\s*\[\s*(?:event|site|white)\s*"', start):
-        return pgn.read(data.decode(), request.depth or 1).noting(*notes)
+        return pgn.read(data.decode(), request.depth or 1, chess_games).noting(*notes)
     is_json = re.match(rb"\{|\[\s*[{\[\]]|\[[\r\n]", start)
     return (text.read_json if is_json else text.read_delimited)(data, request).noting(*notes)
 
@@ -155,6 +160,8 @@ def _unpack(path: Any, held: int, notes: list[str]) -> Iterator[tuple[str, bytes
         archive = None
         with contextlib.suppress(zipfile.BadZipFile):  # it then fails as a workbook
             archive = zipfile.Path(io.BytesIO(data)) if data.startswith(b"PK\x03\x04") else None
+        if archive and (archive / "xl/workbook.bin").exists():
+            raise InputError(f"{path} is a binary workbook (.xlsb). Save it as .xlsx or CSV.")
         is_book = archive and any((archive / n).exists() for n in ("xl/workbook.xml", "mimetype"))
         if archive is None or is_book or isinstance(path, zipfile.Path):
             yield str(path), data

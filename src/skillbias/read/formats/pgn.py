@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from skillbias.errors import InputError
-from skillbias.read.sheet import CHESS, Sheet
+from skillbias.read.sheet import CHESS, NoRows, Sheet
 from skillbias.support import limits
 from skillbias.support.words import count, some
 
@@ -19,6 +19,9 @@ EARLY = 30  # plies within which castling counts
 # A day and its time, the most trusted first. Chess.com's daily games overlap, so the end counts.
 TIMES = [("EndDate", "EndTime"), ("UTCDate", "UTCTime"), ("Date", "EndTime")]
 
+IDENTITY = ("White", "Black", "Site", "Round", "Date", "UTCTime", "EndTime")
+START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq"
+
 # A value seldom has quotes inside, so the quick match of one without them is tried first.
 TAG = r'\[\s*+(\w++)\s*+"([^"\n]{0,999}+|.{0,999}?)(?<![^\\]\\)"\s*\]'
 # A comment that is never closed ends where the next game's tags begin.
@@ -27,6 +30,7 @@ TAGS = rf"(?P<tags>{TAG}(?:\s++|{TAG}|{COMMENT}|\[.*+)*)"
 GAME = re.compile(rf"{COMMENT}|{TAGS}(?P<moves>(?:[^\[{{;%]++|{COMMENT}|(?!{TAG}).)*)")
 # Castling, a move that names its piece or file, or a pawn's step. A known first letter scans fast.
 MOVE = re.compile(r"[OKQRBNa-h](?:-O(?:-O)?|[a-h]?[1-8]?x?[a-h][1-8]|(?<=[a-h])[1-8])(?:=[QRBN])?")
+FOREIGN_MOVE = re.compile(r"[AC-JLMS-Z♔-♟А-я](?<![A-Za-z].)[a-h1-8]?x?[a-h][1-8]")  # Sf3, ♘f3
 CLOCK = re.compile(r"\d\d?:\d\d:\d\d")
 LINKED_MOVES = re.compile(r"-\d+\.|\.\.\.")  # what follows an opening's name in Chess.com's link
 LONG_MOVE = re.compile(r"([KQRBN])[a-h][1-8](?:-|(?=x))|[a-h][1-8]-|([a-h])[1-8](?=x)")
@@ -42,6 +46,8 @@ def parse(text: str, plies: int | None = None) -> Iterator[tuple[dict[str, str],
             tags = {name: v.replace('\\"', '"').replace("\\\\", "\\") for name, v in pairs if name}
             moves = re.sub(COMMENT, " ", game["moves"])
             tags["Ending"] = "".join(moves.rsplit(None, 1)[-1:])
+            if FOREIGN_MOVE.search(moves):
+                tags["Notation"], moves = "foreign", ""
             yield tags, list(islice(_main_line(moves), plies))
 
 
@@ -52,23 +58,32 @@ def choices(moves: list[str], side: int, depth: int = 1) -> tuple[str, str]:
     return opening, next((move for move in moves[side:EARLY:2] if move.startswith("O")), "none")
 
 
-def read(text: str, depth: int) -> Sheet:
+def read(text: str, depth: int, earlier: set[int]) -> Sheet:
+    """`earlier` holds a hash of each game in the files read so far, and gains this file's."""
+    own, foreign = set(), 0
     by_variant: dict[str, list[dict[str, Any]]] = defaultdict(list)
     skipped = defaultdict(list)
     for number, (tags, moves) in enumerate(parse(text, max(EARLY, 2 * depth)), 1):
         limits.check("rows", 2 * number)
         result = tags.get("Result", tags["Ending"]).replace("½", "1/2").replace(" ", "")
         variant = tags.get("Variant", "").lower()
-        if result not in WHITE_SCORES:
+        own.add(identity := hash((*map(tags.get, IDENTITY), result, *moves)))
+        if identity in earlier:
+            skipped["that an earlier file has too"].append(number)
+        elif result not in WHITE_SCORES:
             skipped["with no result"].append(number)
         elif tags["Ending"] in WHITE_SCORES and tags["Ending"] != result:
             skipped["whose moves end in another result than the tag's"].append(number)
         elif tags.get("Termination", "").lower() == "abandoned":
             skipped["marked as abandoned"].append(number)
         else:
+            foreign += tags.get("Notation") == "foreign"
             rows = _rows(number, tags, moves, depth)
             rows[0]["score"], rows[1]["score"] = WHITE_SCORES[result], 1 - WHITE_SCORES[result]
             by_variant["" if variant in STANDARD else variant] += rows
+    if own and own <= earlier:
+        raise NoRows("An earlier file has all its games.")
+    earlier |= own
     if not by_variant:
         raise InputError(
             'No game in the PGN has a result. Each needs a tag such as [Result "1-0"].'
@@ -86,9 +101,11 @@ def read(text: str, depth: int) -> Sheet:
         for text in (written, written.str[:4])
     )
     frame["date"] = written.where(day.notna(), (written.str[:4] + "-01-01").where(year.notna(), ""))
-    notes = (
+    notes = [
         f"Set aside {count(len(n), 'game')} {why} (game {some(n)})." for why, n in skipped.items()
-    )
+    ]
+    if foreign:
+        notes.append(f"The moves of {count(foreign, 'game')} are unknown: write pieces as KQRBN.")
     return Sheet(frame, tuple(notes), CHESS, result="score", separator="|", controls=("colour",))
 
 
@@ -98,10 +115,11 @@ def _rows(number: int, tags: dict[str, str], moves: list[str], depth: int) -> li
     clock = CLOCK.match(tags.get(time, ""))
     date = tags.get(day, "") + (f" {clock[0]:0>8}" if clock else "")
     linked = LINKED_MOVES.split(tags.get("ECOUrl", "").rpartition("/")[2])[0]
+    # The first moves from a set-up position are no opening.
+    has_opening = tags.get("FEN", START).startswith(START) and tags.get("Notation") != "foreign"
     rows = []
     for side, colour in enumerate(["White", "Black"]):
-        # The first moves from a set-up position are no opening.
-        opening, castled = ("", "") if "FEN" in tags else choices(moves, side, depth)
+        opening, castled = choices(moves, side, depth) if has_opening else ("", "")
         rows.append(
             {
                 "game": number,

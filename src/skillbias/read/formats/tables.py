@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from skillbias.errors import InputError
+from skillbias.errors import InputError, find
 from skillbias.read.headers import ROLES, key
 from skillbias.read.sheet import NoRows, Request, Sheet
 from skillbias.support import limits
+from skillbias.support.commands import Refusal
 from skillbias.support.words import count, fold, some
 
 HEADER_WITHIN = 50  # rows
@@ -82,6 +83,21 @@ def find_header(rows: Sequence[Sequence[object]], request: Request) -> tuple[int
     if best[0] >= 2 and request.header:
         return scores.index(best), best
     return next(n for n, names in enumerate(filled) if len(names) >= min(3, best[1])), best
+
+
+def pick_sheet(tops: dict[str, list], request: Request) -> str:
+    """The sheet that was asked for, or else the one whose first rows look most like games."""
+    if request.sheet is not None or not tops:
+        return find(request.sheet or "", tops, "sheet")
+    scores = {name: find_header(rows, request)[1][0] if rows else -1 for name, rows in tops.items()}
+    best = [name for name, score in scores.items() if score == max(scores.values())]
+    if len(best) > 1:
+        raise Refusal(
+            f"Several sheets could hold the games: {some(best)}. Pick one with --sheet, "
+            "or paste them into one.",
+            sheet=max(best, key=lambda name: sum(map(len, tops[name]))),
+        )
+    return best[0]
 
 
 def _roles(cells: Iterable[str], request: Request) -> int:

@@ -16,6 +16,7 @@ from skillbias.errors import InputError
 from skillbias.read.formats import bgstats, tables
 from skillbias.read.sheet import Request, Sheet
 from skillbias.support import limits
+from skillbias.support.words import some
 
 BLOCK = 1 << 20  # bytes
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
@@ -94,6 +95,11 @@ def read_json(data: bytes, request: Request) -> Sheet:
         )  # ids stay whole
         if isinstance(content, dict) and "plays" in content:
             return bgstats.read(content, request)
+        if isinstance(content, dict) and {*map(type, content.values())} == {dict}:
+            raise InputError(
+                f"The JSON holds objects under {some(content, 3)}, and no list of records. From "
+                'pandas, save it with to_json(orient="records").'
+            )
         if isinstance(content, dict):  # the records may stand under one key, such as "games"
             lists = [
                 v for k, v in content.items() if isinstance(v, list) and k.lower() not in MEMBERS

@@ -3,8 +3,9 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 import pandas as pd
 
@@ -13,13 +14,12 @@ from skillbias.read.cells.names import as_text
 from skillbias.read.formats import tables
 from skillbias.read.sheet import Request, Sheet
 from skillbias.support import limits
-from skillbias.support.commands import Refusal
 from skillbias.support.words import count, some
 
-# In a sheet's XML: a cell's column and row, a formula with no value, and an error such as #REF!.
+# Calamine is quick, but reads an error and a formula without a value as blanks, and makes room out
+# to the farthest cell. Where a sheet's XML shows one of these, openpyxl helps out.
 PLACE = rb"""<(?:\w+:)?c\s(?:[^>]*?\s)??r=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>"""
-UNCOMPUTED = rb"<c (r=\S+)[^>]*><f\b[^>]*?(?:/>|>([^<]*)</f>)(?:<v ?/>|<v></v>)?</c>"
-ERROR = rb' t="e"'
+NO_VALUE = rb' t="e"|<c (?![^>]*t="str")[^>]*><f\b[^>]*?(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 FAR_ROWS, FAR_COLUMNS, MOST_STRAYS = 1000, 50, 100
 
 
@@ -28,10 +28,11 @@ def read(data: bytes, request: Request) -> Sheet:
 
     notes: list[str] = []
     try:
-        prepared, has_formulas = (
-            _prepare(data, notes) if data[:2] == b"PK" else (io.BytesIO(data), False)
+        parts = _xml_parts(data) if data[:2] == b"PK" else []
+        has_strays = any(_strays(_places(part)) for part in parts)
+        book = CalamineWorkbook.from_filelike(
+            _without_strays(data, notes) if has_strays else io.BytesIO(data)
         )
-        book = CalamineWorkbook.from_filelike(prepared)
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if request.sheet is not None:
             name = find(request.sheet, book.sheet_names, "sheet")
@@ -41,9 +42,11 @@ def read(data: bytes, request: Request) -> Sheet:
             tops = {
                 n: book.get_sheet_by_name(n).to_python(False, tables.HEADER_WITHIN) for n in shown
             }
-            name = _pick_sheet(tops, request)
+            name = tables.pick_sheet(tops, request)
         page = book.get_sheet_by_name(name)
         rows = page.to_python(skip_empty_area=False)
+        is_lacking = any(re.search(NO_VALUE, part) for part in parts)
+        lacking = dict(_without_values(data, name)) if is_lacking else {}
     except InputError:
         raise
     except Exception as error:  # a damaged archive fails in as many ways as it has parts
@@ -52,48 +55,80 @@ def read(data: bytes, request: Request) -> Sheet:
         ) from None
     if request.sheet is None and len(shown) < len(book.sheet_names):
         notes.append(f"Read the sheet {name!r}, and no hidden one. To read another, add --sheet.")
+    if any(b"number-rows-spanned" in part for part in parts):
+        notes.append("In .ods, a merged cell fills only its first row. To fill all, save as .xlsx.")
     top = tables.find_header(rows[: tables.HEADER_WITHIN], request)[0]
+    cells = pd.DataFrame(rows, dtype=object)
+    for (row, column), text in lacking.items():
+        if row < len(cells) and column < cells.shape[1]:
+            cells.iat[row, column] = text
     for (first, left), (last, right) in page.merged_cell_ranges or []:
-        # A merged cell covers all its rows and columns.
-        for row in rows[first : last + 1] if first > top and left < len(rows[0]) else []:
-            row[left : right + 1] = [rows[first][left]] * len(row[left : right + 1])
-    sheet = tables.under_header(pd.DataFrame(rows, dtype=object).apply(as_text), top, request)
-    return replace(sheet.noting(*notes), has_formulas=has_formulas)
+        if top < first < len(cells) and left < cells.shape[1]:  # it covers all its rows and columns
+            cells.iloc[first : last + 1, left : right + 1] = cells.iat[first, left]
+    sheet = tables.under_header(cells.apply(as_text), top, request).noting(*notes)
+    has_formulas = any(text.startswith("=") for text in lacking.values())
+    return replace(sheet, has_formulas=has_formulas, sheets=tuple(book.sheet_names), sheet=name)
 
 
-def _prepare(data: bytes, notes: list[str]) -> tuple[io.BytesIO, bool]:
-    """A copy that calamine can read safely, and whether any formula was never computed.
-
-    Calamine allocates the whole rectangle out to the farthest cell, and reads both an error and a
-    formula without a value as a blank. In the copy these two are text, and stray cells are gone.
-    """
-    prepared, formulas = io.BytesIO(), 0
-    with zipfile.ZipFile(io.BytesIO(data)) as book, zipfile.ZipFile(prepared, "w") as copy:
+def _xml_parts(data: bytes) -> list[bytes]:
+    """The XML of the sheets."""
+    with zipfile.ZipFile(io.BytesIO(data)) as book:
         limits.check("bytes in an unpacked workbook", sum(p.file_size for p in book.infolist()))
-        for name in book.namelist():
-            part = book.read(name)
-            if b"sheetData" in part:
-                part, found = re.subn(UNCOMPUTED, rb'<c \1 t="str"><v>=\2</v></c>', part)
-                part = _without_strays(part.replace(ERROR, b' t="str"'), notes)
-                formulas += found
-            copy.writestr(name, part)
-    prepared.seek(0)
-    return prepared, formulas > 0
+        parts = map(book.read, book.namelist())
+        return [part for part in parts if b"sheetData" in part or b"office:spreadsheet" in part]
 
 
-def _without_strays(xml: bytes, notes: list[str]) -> bytes:
+def _without_values(data: bytes, name: str) -> Iterator[tuple[tuple[int, int], str]]:
+    """The place and text of each error, such as #REF!, and of each formula never computed."""
+    from openpyxl import load_workbook
+
+    values, formulas = (
+        load_workbook(io.BytesIO(data), read_only=True, data_only=is_value)[name]
+        for is_value in (True, False)
+    )
+    values.reset_dimensions()
+    formulas.reset_dimensions()
+    for value, formula in zip(*map(chain.from_iterable, (values, formulas)), strict=True):
+        if value.data_type == "e":
+            yield (value.row - 1, value.column - 1), str(value.value)
+        elif formula.data_type == "f" and value.value is None and value.data_type == "n":
+            yield (
+                (value.row - 1, value.column - 1),
+                str(getattr(formula.value, "text", formula.value)),
+            )
+
+
+def _without_strays(data: bytes, notes: list[str]) -> io.BytesIO:
+    from openpyxl import load_workbook
+
+    book, copy = load_workbook(io.BytesIO(data), data_only=True), io.BytesIO()
+    for page in book.worksheets:
+        places = [place for place, cell in page._cells.items() if cell.value is not None]
+        if strays := [page.cell(*place).coordinate for place in _strays(places)]:
+            notes.append(
+                f"Left out {count(len(strays), 'cell')} far from any table: {some(strays)}."
+            )
+        for stray in strays:
+            del page[stray]
+    book.save(copy)
+    return io.BytesIO(copy.getvalue())
+
+
+def _places(xml: bytes) -> list[tuple[int, int]]:
     places = re.findall(PLACE, xml)
-    rows = {int(row) for row in {row for _, row in places}}
     number = {letters: _column_number(letters) for letters in {letters for letters, _ in places}}
-    height, width = _reach(rows, FAR_ROWS), _reach(number.values(), FAR_COLUMNS)
-    strays = [(c + row).decode() for c, row in places if number[c] > width or int(row) > height]
-    if not 0 < len(strays) <= MOST_STRAYS:
-        limits.check_table(max(rows, default=0), max(number.values(), default=0))
-        return xml
+    return [(int(row), number[letters]) for letters, row in places]
+
+
+def _strays(places: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The few cells that lie far beyond all others. What is left must be within the limits."""
+    rows, columns = {row for row, _ in places}, {column for _, column in places}
+    height, width = _reach(rows, FAR_ROWS), _reach(columns, FAR_COLUMNS)
+    strays = [(row, column) for row, column in places if row > height or column > width]
+    if len(strays) > MOST_STRAYS:
+        height, width, strays = max(rows), max(columns), []
     limits.check_table(height, width)
-    notes.append(f"Left out {count(len(strays), 'cell')} far from any table: {some(strays)}.")
-    stray = rf"""(?s)<((?:\w+:)?c)\s[^>]*?r=["'](?:{"|".join(strays)})["'].*?</\1>"""
-    return re.sub(stray.encode(), b"", xml)
+    return strays
 
 
 def _column_number(letters: bytes) -> int:
@@ -108,17 +143,3 @@ def _reach(used: Iterable[int], gap: int) -> int:
             break
         last = number
     return last
-
-
-def _pick_sheet(tops: dict[str, list], request: Request) -> str:
-    scores = {
-        name: tables.find_header(rows, request)[1][0] if rows else -1 for name, rows in tops.items()
-    }
-    best = [name for name, score in scores.items() if score == max(scores.values())]
-    if len(best) > 1:
-        raise Refusal(
-            f"Several sheets could hold the games: {some(best)}. Pick one with --sheet, "
-            "or paste them into one.",
-            sheet=best[0],
-        )
-    return best[0]
