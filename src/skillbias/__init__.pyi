@@ -1,3 +1,4 @@
+from .answers.summary import summary as summary
 from .errors import InputError as InputError
 from .errors import SkillBiasWarning as SkillBiasWarning
 from .games import Games as Games

@@ -60,6 +60,10 @@ class Games:
     def has_teams(self) -> bool:
         return bool(self.side[-1] + 1 < len(self.side))
 
+    @property
+    def mostly_teams(self) -> bool:
+        return bool(np.mean(np.bincount(self.game) > np.bincount(self.game_of_side)) > 0.5)
+
     @cached_property
     def first_row(self) -> np.ndarray:
         """For each side, the row of its first member."""

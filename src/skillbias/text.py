@@ -1,4 +1,4 @@
-"""Tables as people read them on a screen, and as CSV for programs."""
+"""Every number of a table as text: for `--details`, and as CSV for programs."""
 
 import textwrap
 from collections.abc import Callable
@@ -10,11 +10,10 @@ import pandas as pd
 
 from skillbias.errors import find
 from skillbias.games import Games
-from skillbias.questions.groups import ALL
 from skillbias.support.words import count, printable, some, width
-from skillbias.verdicts import MEANINGS, PAIR_MEANINGS
+from skillbias.verdicts import ALL, MEANINGS, PAIR_MEANINGS
 
-LONG = 30  # rows that the screen shows unasked
+LONG, SCREEN = 30, 80  # the rows that the screen shows unasked, and its columns
 NAMES = ["group", "player", "team", "move", "against", "partner", "level"]
 ROWS_ARE = {"player": "player", "team": "team", "against": "row", "partner": "pair"}
 ROWS_ARE |= {"level": "row", "move": "move"}
@@ -36,7 +35,7 @@ KEY = {
     "skill removed": "the same as value, but with the standing before the move left in",
     "expected": "what the two choices' overall strengths predict",
     "preference": "how much more often a player one standard deviation stronger makes it",
-    "change": "its gain since its first level, less the other choices' mean gain if it has rivals",
+    "change": "how much it rose or fell since its first level, beside the other choices",
     "differs": "whether it clearly differs between the levels, allowing for how many were examined",
 }
 PLAYER_KEY = {
@@ -206,7 +205,7 @@ def _left_out(
         names = rows.filter(NAMES[1:]).astype(str).agg(" / ".join, axis=1)
         listed = some(names, len(names) if top == 0 else 12)
         kind = next(noun for column, noun in ROWS_ARE.items() if column in table)
-        parts.append(_wrap(f"{count(len(rows), kind)} without numbers, {note}: {listed}"))
+        parts.append(wrap(f"{count(len(rows), kind)} without numbers, {note}: {listed}"))
     return parts
 
 
@@ -237,7 +236,7 @@ def _explanations(table: pd.DataFrame, shown: pd.DataFrame) -> list[str]:
             _key(meanings, shown),
             "A combo's value is what the two add together, beyond each one alone.",
         ]
-    return [_key(meanings, shown)] + [_wrap(CAVEATS)] * ("chance_best" in table)
+    return [_key(meanings, shown)] + [wrap(CAVEATS)] * ("chance_best" in table)
 
 
 def _key(meanings: dict[str, str], shown: pd.DataFrame) -> str:
@@ -268,5 +267,5 @@ def _aligned(shown: pd.DataFrame) -> str:
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
-def _wrap(paragraph: str) -> str:
-    return textwrap.fill(paragraph, 100, break_on_hyphens=False)
+def wrap(paragraph: str) -> str:
+    return textwrap.fill(paragraph, SCREEN, break_on_hyphens=False)

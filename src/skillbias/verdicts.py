@@ -9,6 +9,7 @@ NEAR_ZERO = {"value": 0.01, "preference": 0.02}  # a 90% interval must lie insid
 FEWEST_PLAYERS = 50  # among fewer, a few people's habits pass for a preference of the strong
 FEWEST_FOR_PREFERENCE = 30  # games; with fewer, its standard error is too rough for a verdict
 
+ALL = "all choices"  # by practice, the row for what newness itself is worth
 MATTERS = ["simple", "misleading", "difficult", "good", "bad"]  # the verdicts on a clear value
 MEANINGS = {
     "simple": "it matters, and stronger players know which way",

@@ -84,6 +84,7 @@ REPORT = [*FITTING, WIN_CHANCES]
 OUT = option("out", "FILE", "(report.html)", default="report.html")
 OUTPUT = [
     option("format", "", "points, or fractions", choices=["table", "csv", "json"], default="table"),
+    option("details", "", "every number, for those who want to check", action="store_true"),
     option("sort", "COLUMN", "largest first; --sort=-COLUMN turns the order round"),
     option("top", "N", "show this many rows; 0 for all", type=int),
     option("plot", "FILE", "also draw the table: .png, .svg or .pdf"),

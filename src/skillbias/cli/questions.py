@@ -19,13 +19,14 @@ ASKING = [*FITTING, ONLY, OUTCOME]
 
 def _values(games: "sb.Games", arguments: Arguments) -> Any:
     from skillbias.questions.study import Study
-    from skillbias.questions.values import analyse
+    from skillbias.questions.values import FEW_PLAYERS, analyse
 
     if arguments.by:
         return sb.values_by(games, arguments.by, **pick(arguments, [*ASKING, options.AGAINST]))
     study = Study(games, **pick(arguments, [*FITTING, OUTCOME]))
     found = analyse(study, **pick(arguments, [options.WIN_CHANCES, ONLY, options.AGAINST]))
-    warn(found.doubts)
+    has_verdicts = arguments.details or arguments.format != "table"
+    warn(doubt for doubt in found.doubts if has_verdicts or doubt != FEW_PLAYERS)
     if arguments.format != "table":
         return found.in_full()[0]
     # The screen spares players the caveats on Eq. 18, by leaving it out wherever it has any.
@@ -49,11 +50,15 @@ def _players(games: "sb.Games", arguments: Arguments) -> Any:
         arguments.player_only = players.player_named(games, arguments.player_only)
         if len(games.moves):
             return sb.player_moves(games, arguments.player_only)
-    table = players.team_skills(games) if arguments.teams else sb.player_skills(games)
+    table = players.team_skills(games) if arguments.teams else players.skills_of(games)
     warn(cautions.about_the_players(games))
     table = players.ranked(table, arguments.min_games)
-    is_one = arguments.player_only and "player" in table
-    return table[table["player"] == arguments.player_only] if is_one else table
+    if arguments.player_only and "player" in table:
+        table = table[table["player"] == arguments.player_only]
+        table.attrs["story"] = players.story_of(
+            games, arguments.player_only, players.records(games)
+        )
+    return table
 
 
 def _answer(ask: Question, arguments: Arguments) -> None:
@@ -83,11 +88,18 @@ def _answer(ask: Question, arguments: Arguments) -> None:
     finally:  # a plot that fails must not cost the table
         rows = table[: arguments.top or None]
         if arguments.format == "table":
-            show(text.screen(table, view), for_screen=True)
+            show(text.screen(table, view) if arguments.details else _in_short(table, view), True)
         elif arguments.format == "csv":
             show(text.to_csv(rows))
         else:
             show(rows.to_json(orient="records", indent=1, double_precision=15) + "\n")
+
+
+def _in_short(table: Any, view: Any) -> str:
+    from skillbias.answers.summary import answer_of, screen
+
+    answer = answer_of(table, is_sorted=view.is_sorted)
+    return f"{screen(answer, view.top, view.is_sorted)}\nFor every number, add --details.\n"
 
 
 def _drawn(table: Any, view: Any, format: str) -> bytes:

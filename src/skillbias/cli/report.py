@@ -11,6 +11,7 @@ from skillbias.support.writing import check_place
 ADDED = [
     options.BY,
     option("events", "FILE", "what happened during the games, as for `timing`"),
+    option("heading", "TEXT", "the title of the page, and of the picture to post"),
     option("no_names", "", "leave the players out, to publish the page", action="store_true"),
 ]
 
@@ -18,7 +19,7 @@ ADDED = [
 def _report(arguments: Arguments) -> None:
     out = check_place(arguments.out, [".html", ".htm"])
     games = reading.read(arguments)
-    name = ", ".join(arguments.title or [Path(file).name for file in arguments.file[:3]])
+    name = ", ".join(Path(file).name for file in arguments.file[:3])
     chosen = pick(arguments, [*options.REPORT, *ADDED])
     sb.write_report(games, out, name=name, date_order=arguments.date_order, **chosen)
     show(f"Open {out}\n", for_screen=True)

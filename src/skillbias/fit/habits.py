@@ -19,10 +19,7 @@ from skillbias.support.arrays import dots, indicator, times
 
 def is_needed(games: Games, unit: np.ndarray) -> bool:
     """Whether most games have teams, and the skills number over half the equations."""
-    if not games.has_teams:
-        return False
-    with_teams = np.bincount(games.game) > np.bincount(games.game_of_side)
-    return bool(with_teams.mean() > 0.5 and unit.max() + 1 > (len(games.size) - len(games)) / 2)
+    return games.mostly_teams and bool(unit.max() + 1 > (len(games.size) - len(games)) / 2)
 
 
 class HabitRegression(Regression):

@@ -20,6 +20,7 @@ class Outcome:
     limit: float  # no true value lies further from 0
     whole_win: float  # a value of 1% of this adds about one point to the chance of winning
     points: np.ndarray | None = None  # each side's score, if a pair's result is their difference
+    lowest_wins: bool = False
 
     @property
     def is_bounded(self) -> bool:
@@ -61,7 +62,12 @@ def margin(games: Games) -> Outcome:
         )
     # Were the gaps normal, a small shift would change the chance of winning at this rate.
     whole_win = float(np.sqrt(2 * np.pi * np.mean(gaps**2)))
-    return Outcome("margin", np.inf, whole_win, points if higher_wins > 0.5 else -points)
+    # A result that was read as a rank has had its sign turned already.
+    was_turned = games.points == "score" and getattr(games.layout, "kind", "") == "rank"
+    lowest_wins = bool(higher_wins < 0.5) != was_turned
+    return Outcome(
+        "margin", np.inf, whole_win, points if higher_wins > 0.5 else -points, lowest_wins
+    )
 
 
 def _points(games: Games) -> np.ndarray:

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from skillbias.errors import InputError
+from skillbias.findings import with_findings
 from skillbias.plots.style import STYLE, row_labels, with_values
 from skillbias.questions.tiers import KEY, TIERS, rank_range, tiers
 from skillbias.support.words import printable, some
@@ -18,7 +19,7 @@ ACROSS = 4  # moves on a line
 def plot_tiers(
     table: pd.DataFrame, ax: Axes | None = None, *, title: str = "", most: int = 60
 ) -> Axes:
-    """A tier list, with each move's best guess and the ranks that it could hold.
+    """A tier for each finding, with each move's best guess and the ranks that it could hold.
 
     Parameters
     ----------
@@ -29,7 +30,7 @@ def plot_tiers(
     title : str
         Name the game here, and say how many games there were.
     most : int
-        Beyond this many moves, the least played of the middle tier are left out.
+        Beyond this many moves in a tier, the least played are only counted.
 
     Returns
     -------
@@ -45,23 +46,25 @@ def plot_tiers(
         raise InputError("plot_tiers takes the table from move_values, by the chance of winning.")
     if len(columns := known["group"].unique()) > 1:
         raise InputError(f"A tier list is for one move column. Keep one group of {some(columns)}.")
-    shown = tiers(known, most)
-    bands = list(shown.assign(label=row_labels(shown)).groupby("tier", observed=True))
-    heights = [-(-len(moves) // ACROSS) for _, moves in bands]
+    bands = tiers(with_findings(known), most)
+    heights = [max(-(-(len(moves) + bool(rest)) // ACROSS), 1) for _, moves, rest in bands]
     with plt.style.context(STYLE):
         ax = ax or plt.subplots(figsize=(7.5, 1.1 + 0.55 * sum(heights)))[1]
-        for n, (tier, moves) in enumerate(bands):
+        for n, (finding, moves, rest) in enumerate(bands):
             top = sum(heights[:n])
-            ax.axhspan(top, top + heights[n], fc=TIERS[tier].colour, ec="white", lw=3)
-            _pair(ax, (0.08, top), tier, TIERS[tier].meaning)
-            for place, move in enumerate(moves.itertuples()):
-                numbers = f"{points(move.shrunk)}, {rank_range(move.best_rank, move.worst_rank)}"
-                _pair(ax, (1 + place % ACROSS, top + place // ACROSS), move.label, numbers)
+            ax.axhspan(top, top + heights[n], fc=TIERS[finding].colour, ec="white", lw=3)
+            _pair(ax, (0.08, top), TIERS[finding].letter, finding)
+            entries = [
+                (label, f"{points(move.guess)}, {rank_range(move.best_rank, move.worst_rank)}")
+                for label, move in zip(row_labels(moves), moves.itertuples(), strict=True)
+            ]
+            for place, entry in enumerate(entries + [(rest, "")] * bool(rest)):
+                _pair(ax, (1 + place % ACROSS, top + place // ACROSS), *entry)
         ax.set(xlim=(0, ACROSS + 1), ylim=(sum(heights), 0), xticks=[], yticks=[], frame_on=False)
         ax.set_title(printable(title), loc="left", size=13, weight="bold", parse_math=False)
-        left_out = len(table) - len(shown)
-        rest = f" Not shown: the {left_out:,} with too few games or least played." * bool(left_out)
-        ax.set_xlabel(textwrap.fill(KEY + rest, 115), size=8.5, color="0.35")
+        left_out = len(table) - len(known)
+        unknown = f" Not shown: the {left_out:,} with too few games." * bool(left_out)
+        ax.set_xlabel(textwrap.fill(KEY + unknown, 115), size=8.5, color="0.35")
     return ax
 
 

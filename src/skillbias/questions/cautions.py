@@ -35,7 +35,7 @@ ONE_SWITCHER = Note(
 AFTER_RESULTS = Note(
     "results",
     False,
-    f"its choice follows recent results, so its range is wider; see --control {design.FORM}",
+    f"its choice follows recent results, so its range also covers --control {design.FORM}",
 )
 OPPONENTS_CHOICE = Note(
     "strangers", False, "its worth to the opponent, whose skill is not fully removed"
@@ -134,7 +134,7 @@ def cannot_compare_players(games: Games) -> bool:
 def about_the_players(games: Games) -> list[str]:
     doubts = [POORLY_MIXED] if cannot_compare_players(games) else []
     pools = np.bincount(design.pools(games, games.player))
-    if len(pools) > 1:
+    if pools.max() < 0.99 * games.n_players:
         doubts.append(
             f"The players form {len(pools):,} pools that never meet (the largest has "
             f"{count(pools.max(), 'player')}). Values hold, but skills and "

@@ -9,6 +9,7 @@ from skillbias.fit import guesses
 from skillbias.fit.intervals import Z95
 from skillbias.fit.joint import MOST_JOINT
 from skillbias.games import Games
+from skillbias.questions import titles
 from skillbias.questions.study import Study
 from skillbias.support.arrays import ratio
 
@@ -67,6 +68,7 @@ def best_guesses(study: Study, table: pd.DataFrame, *, against_others: bool) -> 
     part = (times / times.groupby(games.moves["group"]).transform("sum"))[known.index] * is_choice
     stands_alone = is_choice | (group.groupby(group).transform("size") >= SMALLEST_POOL)
 
+    title = known["move"].map(titles.of_moves(games)).fillna("")
     found = pd.DataFrame(np.nan, known.index, GUESSES)
     for _, pool in known.groupby(group.where(stands_alone), dropna=False):
         share = part[pool.index].to_numpy(float)
@@ -74,7 +76,7 @@ def best_guesses(study: Study, table: pd.DataFrame, *, against_others: bool) -> 
         guess, draws = guesses.best_guesses(value, se, centred=share.any(), share=share)
         ranged = np.vstack([guess, np.quantile(draws, [0.025, 0.975], axis=0)])
         found.loc[pool.index, GUESSES[:3]] = outcome.clip(ranged.T * outcome.whole_win)
-        for rivals in pool.groupby("group").indices.values():
+        for rivals in pool.groupby(["group", title[pool.index]]).indices.values():
             if len(rivals) > 1:
                 chances = guesses.chance_best(draws[:, rivals], share[rivals])
                 found.loc[pool.index[rivals], "chance_best"] = chances

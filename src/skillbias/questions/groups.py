@@ -22,7 +22,6 @@ from skillbias.questions.study import SKILL, Study
 from skillbias.support.arrays import indicator, ratio
 from skillbias.support.words import as_list, count, fold
 
-ALL = "all choices"
 BASELINE = 20  # a change is measured against this many choices of each level, the most played
 RARE = 0.02  # of the sides: a rarer category of a control gets no term for newness
 COLUMNS = ["group", "move", "level", "games", "naive", "value", "se", "low", "high"]
@@ -80,7 +79,7 @@ def values_by(
 def by_level(
     study: Study, by: str, *, only: Names = None, against: str | None = None, overall: bool = True
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The work behind `values_by`, and its notes. `overall` adds the row for `ALL` by practice."""
+    """The work behind `values_by`, and its notes. `overall` adds practice's row for all choices."""
     games = study.games
     request.require_moves(games)
     levels = request.levels_of(games, by)
@@ -109,7 +108,7 @@ def by_level(
     elif levels.of_row is not None and (is_blank := levels.of_row == len(levels.names)).any():
         blank = count(len(np.unique(games.game[is_blank])), "game")
         doubts.append(f"In {blank}, {by!r} is blank: those rows only rate the players.")
-    return study.labelled(table[COLUMNS].reset_index(drop=True)), doubts
+    return study.labelled(table[COLUMNS].reset_index(drop=True), by=by, against=against), doubts
 
 
 def allowing_for(study: Study, levels: Levels, by: str) -> Study:
@@ -254,7 +253,10 @@ def _beside(columns: Columns, more: Columns) -> Columns:
 
 def _newness(study: Study, levels: Levels, name: str) -> pd.DataFrame:
     """One row for all of a group's moves: what it is worth that the choice is new."""
-    new, move = _new_choices(study, levels, name), pd.DataFrame({"group": [name], "move": ALL})
+    new, move = (
+        _new_choices(study, levels, name),
+        pd.DataFrame({"group": [name], "move": verdicts.ALL}),
+    )
     made = sparse.csc_array(new.made > 0, dtype=np.int8)  # type: ignore[operator]
     usage = choices.usage(study.games, made, study.choosers(name).sum())
     each = study.columns(np.flatnonzero(study.games.moves["group"] == name))

@@ -1,12 +1,13 @@
 """Who is strongest, and how has one player done?"""
 
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias import ratings
+from skillbias import ratings, verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit import chances, design
 from skillbias.fit.intervals import Z95
@@ -14,9 +15,12 @@ from skillbias.fit.skills import ridge_skills, skill_errors
 from skillbias.games import Games, move_names
 from skillbias.questions import cautions, logs
 from skillbias.questions.request import require_games
+from skillbias.read.cells.names import ANONYMOUS
 from skillbias.support.arrays import pair_labels, positions
 
 SHORTEST_STRETCH, MOST_STRETCHES = 8, 12  # of a career: in games, and in all
+FEWEST_FOR_BEST = 5  # games with a move, for it to count as having gone best
+GUEST = rf"(?:^| \+ ){ANONYMOUS} \d+ in "  # how the reader names someone who was not named
 
 _FITTED: WeakKeyDictionary[Games, chances.Strengths] = WeakKeyDictionary()
 
@@ -70,6 +74,7 @@ def skills_of(games: Games) -> pd.DataFrame:
         np.clip(table["skill"] + end, -0.5, 0.5) for end in (-half_width, half_width)
     )
     table = _if_comparable(games, table.assign(**chances.as_chances(*_each_player(games))))
+    table.attrs = {"in_teams": True} if games.mostly_teams else {}
     return table.sort_values(["skill", "player"], ascending=[False, True], ignore_index=True)
 
 
@@ -86,7 +91,9 @@ def team_skills(games: Games) -> pd.DataFrame:
         }
     )
     sides = model.design[np.unique(team, return_index=True)[1]]
-    return _if_comparable(games, table.assign(**chances.as_chances(*model.against_average(sides))))
+    table = _if_comparable(games, table.assign(**chances.as_chances(*model.against_average(sides))))
+    is_team = np.array([len(line_up) > 1 for line_up in line_ups])
+    return table[is_team] if is_team.any() else table
 
 
 def ranked(skills: pd.DataFrame, min_games: int) -> pd.DataFrame:
@@ -120,7 +127,46 @@ def player_moves(games: Games, player: str) -> pd.DataFrame:
     ['move', 'games', 'win_rate', 'expected', 'low', 'high']
     """
     name, table = player_named(games, player), records(games)
-    return table[table["player"] == name].drop(columns="player").reset_index(drop=True)
+    own = table[table["player"] == name].drop(columns="player").reset_index(drop=True)
+    own.attrs = {"story": story_of(games, name, table)}
+    return own
+
+
+def story_of(games: Games, player: str, by_move: pd.DataFrame) -> dict[str, Any]:
+    table = stories(games, by_move)
+    return table[table["player"] == player].to_dict("records")[0]
+
+
+def stories(games: Games, by_move: pd.DataFrame) -> pd.DataFrame:
+    """For each player: `games`, `wins`, the `move` of their `records` that beat what was expected
+    most clearly, and a `trend` of 1 or -1 if they clearly improved or fell back."""
+    played = np.bincount(games.player)
+    wins = np.bincount(games.player, games.wins[games.side]).round(1)
+    table = pd.DataFrame({"player": names(games), "games": played, "wins": wins})
+
+    tried = by_move[by_move["games"] >= FEWEST_FOR_BEST]
+    luck = np.sqrt(tried["expected"] * (1 - tried["expected"]) / tried["games"])
+    z, moves = (
+        (tried["win_rate"] - tried["expected"]) / luck,
+        tried.groupby("player").transform("size"),
+    )
+    best = tried[["player", "move"]].assign(
+        move_games=tried["games"],
+        move_wins=(tried["win_rate"] * tried["games"]).round(1),
+        move_expected=tried["expected"] * tried["games"],
+        move_is_clear=verdicts.clear(verdicts.two_sided(z, z**0)),
+    )
+    best = best.loc[z[(z > 0) & (moves > 1)].sort_values().index].drop_duplicates(
+        "player", keep="last"
+    )
+
+    # The score test for a straight line through each career.
+    model, when = _fitted(games), positions(games.player) - (played[games.player] - 1) / 2
+    slope = np.bincount(games.player, when * model.surprise[games.side])
+    se = np.sqrt(np.bincount(games.player, when**2 * model.information[games.side]))
+    p = verdicts.two_sided(pd.Series(slope), pd.Series(se)).where(played >= 2 * SHORTEST_STRETCH)
+    table["trend"] = np.sign(slope) * verdicts.clear(p) if games.ordered else np.nan
+    return table.assign(has_moves=len(games.moves) > 0).merge(best, how="left")
 
 
 def records(games: Games) -> pd.DataFrame:

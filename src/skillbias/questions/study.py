@@ -22,7 +22,7 @@ from skillbias.fit.estimates import Fits, Part
 from skillbias.fit.intervals import spanning
 from skillbias.fit.within import Regression
 from skillbias.games import Games
-from skillbias.questions import cautions, logs
+from skillbias.questions import cautions, logs, titles
 from skillbias.questions.request import Names, require_games
 from skillbias.support.words import as_list, count, fold
 
@@ -93,9 +93,17 @@ class Study:
         everyone = np.ones(len(self.games.game), bool)
         return self._origins[group][1] if group in self._origins else everyone
 
-    def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
-        """A table whose numbers are not chances of winning says so, in the column `outcome`."""
-        return table if self.outcome is outcomes.WIN else table.assign(outcome=self.outcome.name)
+    def labelled(self, table: pd.DataFrame, **hints: object) -> pd.DataFrame:
+        """A table whose numbers are not chances of winning says so, in the column `outcome`.
+
+        Its `attrs` get the hints by which its answer is worded.
+        """
+        if self.outcome is not outcomes.WIN:
+            table = table.assign(outcome=self.outcome.name)
+            hints |= {"whole_win": self.outcome.whole_win, "lowest_wins": self.outcome.lowest_wins}
+        hints["titles"] = titles.of_moves(self.games)
+        table.attrs = {name: hint for name, hint in hints.items() if hint}
+        return table
 
     def columns(self, moves: np.ndarray) -> Columns:
         """A column for each of these moves: 1 for the sides that made it."""

@@ -1,64 +1,58 @@
-"""Which moves belong together in a tier list, and how sure is each one's rank?"""
+"""The tier list: a tier for each finding, and how sure each move's rank is."""
 
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from skillbias.findings import AVERAGE, FOUND, TOO_EARLY
 from skillbias.fit.intervals import Z95
-from skillbias.games import rank_by_games
-from skillbias.verdicts import MATTERS
+from skillbias.support.words import count
 
 
 class Tier(NamedTuple):
-    meaning: str
+    letter: str
     colour: str
 
 
 TIERS = {
-    "S": Tier("helps most", "#9ecae9"),
-    "A": Tier("likely helps", "#d3e7f5"),
-    "B": Tier("no clear effect", "#eeeeee"),
-    "C": Tier("likely hurts", "#fbe7bd"),
-    "D": Tier("hurts most", "#f4c770"),
+    FOUND[0]: Tier("S", "#9ecae9"),
+    FOUND[1]: Tier("A", "#d3e7f5"),
+    AVERAGE: Tier("B", "#e4e4e4"),
+    TOO_EARLY: Tier("?", "#f3f3f3"),
+    FOUND[2]: Tier("C", "#fbe7bd"),
+    FOUND[3]: Tier("D", "#f4c770"),
 }
 KEY = (
-    "Best guesses in points of win chance, with the players' skill removed, and the ranks that "
-    "each could hold (95%). Within a tier the order is alphabetical."
+    "Best guesses in points of win chance (+3 turns 50% into 53%), with the players' skill "
+    "removed, and the ranks that each could hold."
 )
 DRAWS = 1_000
+MOST_GREY = 12  # moves that a tier without a finding lists; more get one line
 
 
-def tiers(values: pd.DataFrame, most: int = 60) -> pd.DataFrame:
-    """One column's rows of `move_values`, with `tier`, `best_rank` and `worst_rank` (95%).
-
-    A move leaves tier B when its best guess's range misses 0, and reaches S or D when that range
-    also misses the median of the moves on its side. Where no move has a verdict, all stay in B.
-    Within a tier the order is alphabetical. Beyond `most` moves, B loses its least played.
-    """
-    known = values.dropna(subset="shrunk")
-    guess, low, high = known["shrunk"], known["shrunk_low"], known["shrunk_high"]
-    has_verdict = known["verdict"].isin(MATTERS)
-    may_leave = has_verdict.any() & ~known["note"].str.contains("no verdict")
-    helps = may_leave & ((low > 0) | (has_verdict & (guess > 0) & (known["value"] > 0)))
-    hurts = may_leave & ((high < 0) | (has_verdict & (guess < 0) & (known["value"] < 0)))
-    rules = {
-        "S": helps & (low > guess[helps].median()),
-        "A": helps,
-        "D": hurts & (high < guess[hurts].median()),
-        "C": hurts,
-    }
-    tier = pd.Categorical(np.select(list(rules.values()), list(rules), "B"), list(TIERS))
-
-    draws = np.random.default_rng(0).normal(guess, (high - low) / (2 * Z95), (DRAWS, len(known)))
+def with_ranks(rows: pd.DataFrame) -> pd.DataFrame:
+    """One column's rows `with_findings`, best first, with `best_rank` and `worst_rank` (95%)."""
+    known = rows.dropna(subset="guess").sort_values("guess", ascending=False, kind="stable")
+    spread = (known["most"] - known["least"]) / (2 * Z95)
+    draws = np.random.default_rng(0).normal(known["guess"], spread, (DRAWS, len(known)))
     ranks = (-draws).argsort(axis=1).argsort(axis=1) + 1
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
-    table = known.assign(tier=tier, best_rank=best, worst_rank=worst)
-    by_use = rank_by_games(table, first=helps | hurts)
-    shown = table[helps | hurts | (by_use <= most)]
-    return shown.sort_values("move", key=lambda names: names.str.casefold()).sort_values(
-        "tier", kind="stable"
-    )
+    return known.assign(best_rank=best, worst_rank=worst)
+
+
+def tiers(rows: pd.DataFrame, most: int = 60) -> list[tuple[str, pd.DataFrame, str]]:
+    """For each tier: its finding, the moves that it lists, and a line for the rest."""
+    ranked, bands = with_ranks(rows), []
+    for finding in TIERS:
+        moves = ranked[ranked["finding"] == finding]
+        is_long = finding not in FOUND and len(moves) > min(most, MOST_GREY)
+        listed = moves[moves["games"].rank(ascending=False, method="first") <= most * (not is_long)]
+        rest = len(moves) - len(listed)
+        if len(moves):
+            line = count(rest, "other" if len(listed) else "choice")
+            bands.append((finding, listed, line if rest else ""))
+    return bands
 
 
 def rank_range(best: int, worst: int) -> str:

@@ -31,7 +31,8 @@ TIED = (
     "it is {:+.1f} if what happened at the same time is counted, so its range covers both; "
     "finer times would settle it"
 )
-TRUST = "a lead that was not recorded could explain this if it mattered {} the recorded standing"
+TRUST = "{}: to explain it away, a lead that was not recorded must matter {} the recorded standing"
+NO_STANDING = "doubt it: next to nothing was recorded before it, so any earlier lead is still in it"
 
 
 def timed_values(
@@ -91,7 +92,7 @@ def timed(study: Study, events: Events, *, only: Names = None) -> pd.DataFrame:
     parts = [Timed(columns[n : n + 1], timeline=timeline, kind=k) for n, k in enumerate(kinds)]
     table = study.estimate(*parts).assign(move=study.games.moves["move"])
     table = table.reindex(columns=table.columns.union([*COLUMNS, *DOUBTS]))
-    return _judged(table)[COLUMNS]
+    return study.labelled(_judged(table)[COLUMNS], standing=names["move"].tolist())
 
 
 def _games_with_events(study: Study, events: pd.DataFrame) -> tuple[Study, Timeline]:
@@ -142,7 +143,11 @@ def _trust(row: Any) -> str:
     """The `robustness`, beside the shares that the recorded standing accounts for."""
     if not row.clear:
         return ""
-    times = row.robustness / np.sqrt(max(row.of_makers * row.of_results, 1e-9))
-    if times >= 1.5:
-        return TRUST.format("far more than")
-    return TRUST.format("about as much as" if times >= 0.75 else f"{times:.0%} as much as")
+    recorded = np.sqrt(max(row.of_makers * row.of_results, 0))
+    if recorded < 0.01:
+        return NO_STANDING
+    if row.robustness >= recorded:
+        return TRUST.format("trust it", "more than all of")
+    if row.robustness >= recorded / 2:
+        return TRUST.format("probably real", "over half as much as all of")
+    return TRUST.format("doubt its size", "less than half as much as")

@@ -155,7 +155,8 @@ def analyse(
     mixed = not cautions.cannot_compare_players(study.recorded)
     table["verdict"] = verdicts.judge(table, players, study.outcome.whole_win, mixed=mixed)
 
-    public = study.labelled(table[COLUMNS + ["handicap"] * by_margin].reset_index(drop=True))
+    public = table[COLUMNS + ["handicap"] * by_margin].reset_index(drop=True)
+    public = study.labelled(public, against=against)
     doubts = cautions.about_the_games(games, study.fixed_skill) + study.doubts
     if players < verdicts.FEWEST_PLAYERS and not study.log:
         doubts.append(FEW_PLAYERS)
@@ -208,7 +209,16 @@ def _about_the_paper(
         )
     for reason, fails in paper.doubts(table).items():
         if fails.any():
-            notes = _joined(notes, fails.map({True: f"ignore 'paper' only: {reason}", False: ""}))
+            note = f"the paper's formula is unreliable here ({reason}), but value is not affected"
+            notes = _joined(
+                notes,
+                fails.map(
+                    {
+                        True: note,
+                        False: "",
+                    }
+                ),
+            )
             doubts.append(
                 f"The paper's formula is unreliable for {some(table['move'][fails], 3)}: "
                 f"{reason}. The corrected value does not use it."

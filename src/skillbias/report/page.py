@@ -1,8 +1,7 @@
-"""Fill in the page, from the tables of sections.py and the words of sentences.py."""
+"""Fill in the page, from the sections' tables and their answers."""
 
 import os
-import re
-from html import escape
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +9,23 @@ import jinja2
 
 import skillbias
 from skillbias import text, verdicts
-from skillbias.errors import SeriousNote, warn
+from skillbias.answers import moves, phrases
+from skillbias.answers.summary import NUMBERS, Answer, answer_of
+from skillbias.errors import InputError, SeriousNote, warn
 from skillbias.games import Games
-from skillbias.questions import cautions, logs, request, tiers
+from skillbias.questions import cautions, checks, request, tiers, titles
+from skillbias.questions.groups import by_level
 from skillbias.questions.study import Study
 from skillbias.questions.timing import timed
+from skillbias.questions.values import FEW_PLAYERS, analyse
+from skillbias.read import conditions
 from skillbias.read.events import read_events
 from skillbias.read.formats.files import Source
 from skillbias.read.layout import read_as
-from skillbias.report import layout, sections, sentences
-from skillbias.support.words import count, fold, printable
+from skillbias.report import layout, privacy, sections
+from skillbias.report.fragments import placebo_findings
+from skillbias.report.sections import Section
+from skillbias.support.words import as_list, count, fold, printable
 from skillbias.support.writing import check_place, write_whole
 
 
@@ -36,6 +42,7 @@ def write_report(
     by: str | None = None,
     events: Source | None = None,
     date_order: str | None = None,
+    heading: str | None = None,
 ) -> Path:
     """Write one web page on the moves, the players and whatever else the games allow.
 
@@ -46,13 +53,15 @@ def write_report(
     path : str or Path
         The .html file. An old one is replaced only by a whole one.
     name : str
-        What the page calls the games. If it or `path` says "simulated", so do the charts.
+        Where the games came from. If it or `path` says "simulated", so do the charts.
     no_names : bool
-        Leave the players out of the page, for publishing it.
+        Leave the players' names, and `name`, out of the page, for publishing it.
     by : str, optional
         As for `values_by`, which then gets a section.
     events, date_order : optional
         As for `timed_values`, which then gets a section.
+    heading : str, optional
+        The title of the page, and of the tier list's picture.
 
     Returns
     -------
@@ -66,83 +75,112 @@ def write_report(
     """
     path = check_place(path, [".html", ".htm"])
     study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games)
-    parts: dict[str, Any] = {"doubts": study.doubts}
     history = None if events is None else read_events(events, study.games, date_order=date_order)
+    hide = privacy.hider(games) if no_names else str
+    parts: dict[str, Any] = {}
+    found: list[Section] = []  # the main sections
+    later: list[Section] = []  # and the extras
+    doubts = cautions.about_the_games(games, fixed_skill) + study.doubts
     if len(games.moves):
-        study, checked = sections.with_remedy(study, win_chances)
-        parts |= checked | sections.about_moves(study, games, win_chances)
-        parts["placebos"] = sentences.placebo_findings(parts["check"])
-        parts["levels"], blanks = sections.for_whom(study, by)
-        parts["doubts"] += blanks
-    elif by:
-        request.require_moves(games)
-    if not no_names:
-        parts |= sections.about_players(games, min_games)
+        values = analyse(study, win_chances=win_chances)
+        doubts = [doubt for doubt in values.doubts if doubt != FEW_PLAYERS]
+        found.append(Section("moves", "What each choice is worth", values.table, "values"))
+        later += sections.about_moves(study, games)
+        placebos = 50 if len(games) < 5_000 else 12  # many games measure each one precisely
+        check = checks.placebo_table(study, win_chances=win_chances, placebos=placebos)
+        parts["placebos"] = placebo_findings(check)
     if history:
-        parts["timing"] = timed(study, history).sort_values("value", ascending=False)
-        if "moves" not in parts:
-            parts["doubts"] += cautions.about_the_games(games, fixed_skill)
+        found.append(Section("timing", "Events", timed(study, history), "timing --events EVENTS"))
+    if by:
+        table, blanks = by_level(study, by)
+        found.append(Section("by", f"By {hide(by)}", table, f"values --by {hide(by)}"))
+        later, doubts = [section for section in later if section.id != by], doubts + blanks
+    later += sections.seats(study)
+    if no_names:
+        found, later = (
+            [s._replace(table=privacy.hidden(s.table, hide)) for s in some]
+            for some in (found, later)
+        )
+    else:
+        found += sections.about_players(games, min_games)
     of_events = history.notes if history else []
-    warn(parts["doubts"] + of_events)
+    warn(doubts + of_events)
 
+    answered = [(section, answer_of(section.table)) for section in found + later]
+    first = {section.id: answer for section, answer in reversed(answered)}
+    if "players" in first:
+        parts["look_up"] = layout.look_up(games, first["players"].rows)
+    simulated = "simulated" in fold(f"{name} {path.name} {heading}")
     page = _template().render(
         **parts,
-        **_notes(games, name, [*games.notes, *of_events], parts["doubts"], names=not no_names),
-        answers=_answers(study, parts),
-        seats=sections.seats(study),
-        games=games,
-        controls=study.controls,
+        **_notes(games, [*games.notes, *of_events], doubts, hide, names=not no_names),
+        sections=answered,
+        opening=_opening(first, is_log=bool(study.log)),
+        heading=hide(heading or _title(games)),
+        scope=_scope(games, hide, names=not no_names),
+        source="" if no_names else name,
+        controls=list(map(hide, study.controls)),
         drifts=study.drifts,
-        simulated="simulated" in fold(f"{name} {path.name}"),
+        mark=" (simulated)" * simulated,
     )
     write_whole(path, page.encode("utf-8", "backslashreplace"))
     return path
 
 
-def _answers(study: Study, parts: dict[str, Any]) -> list[str]:
-    """The opening: what was found, then at once whatever puts it in doubt."""
-    answers = []
-    if "moves" in parts:
-        moves, check = parts["moves"], parts["check"]
-        answers += sentences.findings(moves[~moves["group"].str.startswith(logs.OPPONENTS)])
-        if "mended" in parts:
-            answers.append(sentences.remedy(parts["mended"], check))
-        answers += sentences.placebo_findings(check[sentences.is_biased(check)])
-        if parts["margins"] is not None and not study.log:
-            answers += sentences.handicaps(parts["margins"])
-    if "timing" in parts:
-        answers.append(sentences.given_the_standing(parts["timing"]))
-    if study.log:
-        answers.append(escape(study.log.note))
-    elif "players" in parts:
-        in_teams = study.games.has_teams
-        answers.append(sentences.strongest(parts["players"], study.min_games, in_teams=in_teams))
-    if "moves" in parts:
-        answers.append(sentences.enough_games(parts["advice"]))
-    return answers
+def _opening(answers: dict[str, Answer], *, is_log: bool) -> list[str]:
+    """The main sections' own sentences, so that the opening cannot disagree with them."""
+    said = list(answers["moves"].sentences) if "moves" in answers else []
+    if "margins" in answers and not is_log:  # only a head start that the wins show too
+        wins, scores = answers["moves"].rows, answers["margins"].rows
+        agree = scores["guess"] * wins["guess"].where(wins["is_found"]).reindex(scores.index) > 0
+        said += moves.handicap(scores.assign(is_found=scores["is_found"] & agree))
+    for section, sentences in {"timing": 2, "by": 1, "players": 0 if is_log else 2}.items():
+        said += answers[section].sentences[:sentences] if section in answers else []
+    return said
+
+
+def _title(games: Games) -> str:
+    """What was played, if the games say so."""
+    if "title" not in games.rows or titles.of_rows(games) is not None:
+        return ""
+    return str(games.rows["title"].iloc[0])
+
+
+def _scope(games: Games, hide: privacy.Hide, *, names: bool) -> str:
+    """Which games these are: their dates, and any filter."""
+    said = []
+    with suppress(InputError):
+        dates = conditions.dates_of(games).dropna()
+        form = "%Y" if (dates.dt.dayofyear == 1).all() else "%d %b %Y"
+        ends = [f"{day:{form}}".lstrip("0") for day in (dates.min(), dates.max()) if len(dates)]
+        said += [" to ".join(dict.fromkeys(ends))]
+    for test in as_list(games.layout.asked.get("where")) if games.layout else []:
+        column, operator, _ = conditions.split(test) or ("", "", "")
+        cells = games.rows.get(next((c for c in games.rows if fold(c) == fold(column)), ""), [])
+        is_person = not names and (
+            fold(column) == "player" or any(hide(c) != c for c in map(str, set(cells)))
+        )
+        said.append(
+            f"only where {hide(column) + operator + 'someone' if is_person else hide(test)}"
+        )
+    return "".join(f", {part}" for part in said if part)
 
 
 def _notes(
-    games: Games, name: str, of_reading: list[str], doubts: list[str], *, names: bool
+    games: Games, of_reading: list[str], doubts: list[str], hide: privacy.Hide, *, names: bool
 ) -> dict[str, Any]:
-    """The words that come from the reader or the user, and so may hold a player's name."""
+    """The words that come from the reader, and so may hold a player's name."""
     serious = [note for note in [*of_reading, *doubts] if isinstance(note, SeriousNote)]
     if of_reading and not names:  # they quote cells, in spellings that are no longer known
         of_reading = [
             f"This page leaves out {count(len(of_reading), 'note')} on what was set aside or "
             "merged, since notes may name players. `skillbias read FILE` shows them."
         ]
-    players = [] if names else games.rows["player"].astype(str).unique()
-    words = sorted((re.escape(p) for p in players if not p.isdigit()), key=len, reverse=True)
-    a_player = re.compile(rf"(?<![^\W_])({'|'.join(words)})(?![^\W_])", re.IGNORECASE)
-
-    def hide(note: str) -> str:
-        return a_player.sub("…", note) if words else note
-
     return {
-        "name": hide(name),
-        "read_as": hide(read_as(games, names=names)),
-        "serious": [hide(note) for note in serious],
+        "games": games,
+        "read_as": read_as(games) if names else "",
+        "serious": [phrases.without_flags(hide(note)) for note in serious],
+        "doubts": [phrases.without_flags(hide(note)) for note in doubts if note not in serious],
         "notes": [*(of_reading or ["Every row of the file was used."]), *map(hide, doubts)],
     }
 
@@ -155,17 +193,14 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
     )
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    pages.filters.update(points=text.points, printable=printable)
+    pages.filters.update(points=text.points, printable=printable, noun=phrases.noun)
     pages.globals.update(
         layout=layout,
-        differences=sentences.differences,
+        tiers=tiers,
+        as_html=phrases.as_html,
         count=count,
-        rank_range=tiers.rank_range,
         version=skillbias.__version__,
-        TIERS=tiers.TIERS,
-        TIER_KEY=tiers.KEY,
-        MEANINGS=verdicts.MEANINGS | verdicts.PAIR_MEANINGS,
-        MOST_PLAYED=sections.MOST_PLAYED,
-        WORDS=["verdict", "differs", "note"],
+        MEANINGS=verdicts.MEANINGS,
+        NUMBERS=[*NUMBERS, "value", "95% interval", "chosen", "preference", "paper"],
     )
     return pages.get_template("page.html")

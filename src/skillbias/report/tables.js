@@ -11,7 +11,7 @@ function enliven(table) {
   const status = make("p", { className: "small", role: "status" });
   const words = new Map(all.map((row) => [row, plain([...row.cells].map((cell) => cell.textContent).join(" "))]));
   // A table's ends are those of its sorted column, where a blank is no end.
-  let column = Math.max(1, heads.findIndex((head) => head.textContent === "rank"));
+  let column = Math.max(1, heads.findIndex((head) => !head.classList.contains("word")));
   let sorted = all, unfolded = false;
 
   function fold(rows) {
@@ -22,7 +22,8 @@ function enliven(table) {
   }
 
   function show() {
-    const asked = plain(search.value), rows = sorted.filter((row) => words.get(row).includes(asked));
+    const asked = plain(search.value), parts = asked.split(/\s+/);
+    const rows = sorted.filter((row) => parts.every((part) => words.get(row).includes(part)));
     const filled = rows.filter((row) => row.cells[column].textContent), ranked = filled.length ? filled : rows;
     const ends = new Set([...ranked.slice(0, ENDS), ...ranked.slice(-ENDS)]);
     const whole = unfolded || rows.length <= (asked ? SHORT_RESULT : SHORT);

@@ -1,0 +1,60 @@
+"""The parts of sentences. Names in them are marked, so that a page can set them apart."""
+
+import re
+from collections.abc import Iterable
+from html import escape
+
+import pandas as pd
+
+from skillbias.games import move_names
+from skillbias.questions.logs import OPPONENTS
+from skillbias.support.words import printable
+
+OPEN, CLOSE = "\x02", "\x03"  # no name holds these, for `printable` spells such codes out
+MOST_NAMED = 6
+JOINTS = {"against": " vs ", "partner": " + "}
+
+
+def name(word: object) -> str:
+    return f"{OPEN}{printable(str(word))}{CLOSE}"
+
+
+def as_text(sentence: str) -> str:
+    return sentence.replace(OPEN, "").replace(CLOSE, "")
+
+
+def as_html(sentence: str) -> str:
+    return escape(sentence).replace(OPEN, "<b><bdi>").replace(CLOSE, "</bdi></b>")
+
+
+def names(words: Iterable[object]) -> str:
+    """'Ada', 'Ada and Bo', 'Ada, Bo and 12 more'."""
+    *first, last = map(name, words)
+    if len(first) >= MOST_NAMED:
+        first, last = first[: MOST_NAMED - 1], f"{len(first) + 2 - MOST_NAMED:,} more"
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def noun(column: object) -> str:
+    """What to call one of a column's moves. A column may have only a number for a name."""
+    return re.sub(r"^\d+\b", "choice", printable(str(column)))
+
+
+def row_names(table: pd.DataFrame) -> pd.Series:
+    """What each row is about: 'Ada', 'Troq vs Zane', 'Iron (cards)', 'seat 2'."""
+    label = table.filter(["player", "team", "move"]).iloc[:, 0].astype(str)
+    if "group" in table and len(table):
+        own = ~table["group"].str.startswith(OPPONENTS)
+        has_columns = table["group"][own].nunique() > 1
+        numbered = (table["group"].map(noun) + " " + label).where(label.str.isdigit())
+        label = numbered.fillna(move_names(table, always=has_columns).where(own, label))
+    for column in table.filter(JOINTS):
+        label = label + JOINTS[column] + table[column].astype(str)
+    return label
+
+
+def without_flags(note: str) -> str:
+    """A note for someone who only reads the answer: less its clauses that name a flag."""
+    clauses = re.split(r"(?<=[.;?]) ", note.replace("no verdict", "no finding"))
+    plain = (clause for clause in clauses if not re.search(r"(^|[ (])--[a-z]", clause))
+    return " ".join(plain).rstrip(";")
