@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup figures paper notebooks test quick oldest lint lab data report bench book pins
+.PHONY: help setup figures paper notebooks test quick oldest lint lab data report grid bench book pins
 
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 
@@ -72,7 +72,10 @@ typed = $(foreach v,$(sort $(.VARIABLES)),$(if $(filter command line,$(origin $v
 report: $(READY) ## one HTML page on your own games: GAMES=file MOVES=column [OUT=report.html]
 	@$(PY) tools/make_report.py $(typed)
 
-bench: $(READY) ## measure speed and accuracy against their bars (an hour or more)
+grid: $(READY) ## ask every question in every world, and rewrite the table of results (resumable)
+	$(SIDE_BY_SIDE) PYTHONPATH=benchmarks $(PY) -m grid
+
+bench: $(READY) ## measure speed, and the accuracy that the grid does not show (an hour)
 	@missed=0; for study in speed reading accuracy timing; do $(PY) benchmarks/$$study.py || missed=1; done; exit $$missed
 
 book: $(READY) ## the notebooks and docs as a static site, in build/book

@@ -1,21 +1,16 @@
-"""Do the values, intervals and verdicts hold? The full studies; tests/ runs short ones.
+"""What the grid does not show: how the estimators compare, scans of many moves, and real records.
 
     python benchmarks/accuracy.py [CASE ...]
 
 Seeds count up from 0. Sizes of effects are in percentage points.
 """
 
-import json
 import warnings
 from functools import partial
 
-import hard_cases
-import levels
 import numpy as np
 import pandas as pd
-import questions
 import real
-import released
 import small_logs
 from scipy.special import expit
 from scorecard import Scorecard
@@ -25,18 +20,14 @@ from skillbias import simulate, tta
 from skillbias.fit import preference
 from skillbias.notebook import has_download
 from skillbias.questions import values
-from skillbias.simulate.leagues import BIG_LATE
+from skillbias.simulate.leagues import BIG_LATE, COMBO
 from skillbias.simulate.trials import grade, thin, trials
 from skillbias.verdicts import MATTERS
 
 SETTINGS = {
     **simulate.POPULATIONS,
     "site, games of four": {"games": 10_000, "sizes": (4,)},
-    "site, games of two to five": {"games": 10_000, "sizes": (2, 3, 4, 5)},
-    "site, choices kept for 5 games": {"streak": 5},
-    "club, choices kept for 5 games": {"players": 30, "games": 500, "streak": 5},
     "4 players, 200 games of two": {"players": 4, "games": 200},
-    "4 players, 200 games of four": {"players": 4, "games": 200, "sizes": (4,)},
 }
 
 
@@ -58,29 +49,6 @@ def populations(card):
         if name == "club":
             met = got["shrunk_error"] < min(got["value_error"], got["paper_error"])
             card.check("club, shrunk", f"error {100 * got['shrunk_error']:.2f}", "below both", met)
-
-
-WIDTH = """
-import json, sys
-from skillbias import simulate, values
-options = json.loads(sys.argv[1])
-runs = range(200 if options.get("games", 30_000) <= 500 else 5)
-tables = [values.estimate(simulate.population(**options, seed=seed).games)[0] for seed in runs]
-print(sum((table["high"] - table["low"]).mean() for table in tables))
-"""
-
-
-def widths(card):
-    growth = {}
-    for name, options in SETTINGS.items():
-        then, now = (
-            float(released.run(WIDTH, json.dumps(options), released=r))
-            for r in (released.FIRST, None)
-        )
-        growth[name] = now / then - 1
-    most = max(growth, key=growth.get)
-    measured = f"at most {growth[most]:+.1%} ({most})"
-    card.check("intervals against the first release's", measured, "5%", growth[most] <= 0.05)
 
 
 def false_preferences(runs, **options):
@@ -140,48 +108,32 @@ def discoveries(card):
         )
 
 
-def advice_margins(runs, players, pilot, margin):
-    """Follow `games_needed` for the median move. Returns the margins that were then reached."""
-    reached = []
-    for seed in range(runs):
-        games = simulate.population(players, 12 * pilot, seed=seed).games
-        first = games.subset(np.arange(len(games)) < pilot)
-        more = sb.games_needed(first, values.estimate(first)[0], margin)["more_games"].median()
-        later = values.estimate(games.subset(np.arange(len(games)) < pilot + more))[0]
-        reached.append(((later["high"] - later["low"]) / 2).median())
-    return np.array(reached)
-
-
-def small_club_margins(runs, margin):
-    """The same from a club's first 20 games, when most moves have no number yet."""
-    reached = []
-    for seed in range(runs):
-        frame = simulate.duels(6, 1_500, characters=10, seed=seed).games.to_frame()
-        games = sb.read_games(frame, moves="character")
-        first = games.subset(np.arange(len(games)) < 20)
-        more = sb.games_needed(first, values.estimate(first)[0], margin)["more_games"].median()
-        later = values.estimate(games.subset(np.arange(len(games)) < 20 + more))[0]
-        reached.append(((later["high"] - later["low"]) / 2).median())
-    return np.array(reached)
-
-
-def advice(card):
-    reached = small_club_margins(100, 0.1)
-    measured = f"±{100 * reached.mean():.2f}; short in {np.mean(reached > 0.1):.0%} of clubs"
-    card.check("games_needed, from 20 games among 6", measured, "±10", reached.mean() <= 0.1)
-    for players, pilot, margin in (4, 100, 0.06), (30, 200, 0.05), (1000, 2000, 0.02):
-        reached = advice_margins(50, players, pilot, margin)
-        measured = f"±{100 * reached.mean():.2f} (at worst ±{100 * reached.max():.2f})"
-        what = f"games_needed, from {pilot:,} games among {players:,}"
-        card.check(what, measured, f"±{100 * margin:.0f}", reached.mean() <= margin)
-
-
 def league_trials(seeds, **options):
     def league(seed):
         simulated = simulate.league(seed=seed, **options)
         return simulated.games, simulated.truth["truth"]
 
     return trials(league, seeds)
+
+
+def finds_the_combo(league):
+    cards = league.records.cards
+    table = sb.combo_values(league.games, only=list(cards["card"][cards["age"] == "I"]))
+    planted = table["move"].isin(COMBO) & table["partner"].isin(COMBO)
+    return table["verdict"][planted].item() == "synergy"
+
+
+def league_events(card):
+    played = simulate.league()
+    table = sb.timed_values(played.games, played.records.events()).merge(played.truth)
+    is_late = table["move"].isin(BIG_LATE)
+    late, cards = table[is_late], table[~is_late]
+    measured = ", ".join(f"{100 * value:+.1f}" for value in late["value"])
+    card.check("league: the four late wonders", measured, "2", (late["value"].abs() < 0.02).all())
+    held = cards["first"].between(cards["low"], cards["high"])
+    error = 100 * np.sqrt(np.mean((cards["value"] - cards["first"]) ** 2))
+    measured = f"{held.sum()} of {len(held)} intervals hold the truth; error {error:.2f}"
+    card.check("league: the other cards", measured, "90%", held.mean() >= 0.9)
 
 
 def league(card):
@@ -200,7 +152,7 @@ def league(card):
     for seed in range(20):
         simulated = simulate.league(seed=seed)
         marked = tta.made_when_ahead(simulated.records).set_index("move")["ahead"]
-        combo.append(questions.finds_the_combo(simulated))
+        combo.append(finds_the_combo(simulated))
         all_late.append(marked[BIG_LATE].all())
         others.append(marked.drop(BIG_LATE).mean())
     card.check("league: its combo is found", f"in {sum(combo)} of 20 seeds", "18", sum(combo) >= 18)
@@ -262,8 +214,5 @@ if __name__ == "__main__":
     import sys
 
     warnings.simplefilter("ignore", sb.SkillBiasWarning)
-    cases = [populations, widths, preferences, discoveries, advice, league, real_games]
-    cases += [questions.teams, questions.league_of_legends, questions.next_questions]
-    cases += [small_logs.clubs, small_logs.personal_logs, small_logs.players]
-    cases += [levels.by_skill, levels.by_practice, levels.by_patch]
-    Scorecard().run([*cases, hard_cases.hard_cases, hard_cases.form], sys.argv[1:])
+    cases = [populations, preferences, discoveries, league, league_events, real_games]
+    Scorecard().run([*cases, small_logs.clubs, small_logs.players], sys.argv[1:])

@@ -1,13 +1,12 @@
 """Planted truths and real games. benchmarks/accuracy.py has the full studies, of many runs."""
 
+from dataclasses import replace
 from functools import partial
 
 import accuracy
-import hard_cases
 import numpy as np
 import pandas as pd
 import pytest
-import questions
 import real
 from helpers import ROOT
 
@@ -31,10 +30,6 @@ def test_value_is_unbiased_and_its_intervals_hold():
 
 def test_a_habit_is_no_preference():
     assert accuracy.false_preferences(100, games=10_000, effects=np.zeros(20)) <= 0.07
-
-
-def test_following_the_advice_gives_the_margin_asked_for():
-    assert 0.04 < accuracy.advice_margins(10, 30, 200, 0.05).mean() <= 0.05
 
 
 def test_compare_halves_finds_a_move_that_only_the_strong_can_use():
@@ -100,22 +95,15 @@ def test_teams(name):
     options, runs = simulate.TEAM_POPULATIONS[name], 60 if name == "club" else 15
     if name != "club":  # the same games a player, on a fifth of the server
         options = options | {"players": options["players"] // 5, "games": options["games"] // 5}
-    got = questions.team_trials(runs, **options)
+    got = grade(trials(partial(simulate.teams, **options), range(runs)))
     assert holds(got, runs, 0.002) and got["trials"] >= 450
 
 
-def test_long_tournaments_give_few_false_verdicts():
-    [case] = (case for name, case in hard_cases.CASES.items() if "tournament" in name)
-    false, _, covered = hard_cases.verdicts(case, 60)
-    luck = 2 * np.sqrt(0.07 * 0.93 / 60)
-    assert false <= 0.07 + luck and covered >= 0.92 - luck
-
-
-def test_moves_that_follow_results_are_noted_and_kept_ones_are_not():
-    options = simulate.POPULATIONS["sparse"]
-    planted = hard_cases.after_a_loss(simulate.population(**options).games, 20, seed=0)
-    assert hard_cases.noted(sb.move_values(planted, quiet=True)) >= 0.9
-    assert hard_cases.kept_moves_noted(3, **options) <= 0.07
+def test_good_moves_that_are_merely_kept_do_not_seem_to_follow_results():
+    options = simulate.POPULATIONS["sparse"] | {"effects": np.full(20, 0.4), "streak": 5}
+    sites = (replace(simulate.population(seed=n, **options).games, ordered=True) for n in range(3))
+    notes = pd.concat(sb.move_values(site, quiet=True)["note"] for site in sites)
+    assert notes.str.contains("--control form").mean() <= 0.07
 
 
 def test_league_of_legends(downloaded):

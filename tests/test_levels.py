@@ -1,8 +1,8 @@
 """Values by skill, practice, time and any column: against least squares and planted truths."""
 
-import levels
 import numpy as np
 import pandas as pd
+import planted
 import pytest
 import real
 from helpers import gaps, league, least_squares, pairs_of, read, run
@@ -110,14 +110,14 @@ def test_p_is_walds_on_one_degree_of_freedom_fewer_than_there_are_levels():
 
 
 def test_a_move_for_the_strong_alone_differs_by_skill_and_one_for_all_does_not():
-    for_all, for_the_strong = (levels.in_whose_hands(0, worth, 0.7) for worth in (0.7, 0))
+    for_all, for_the_strong = (planted.in_whose_hands(0, worth, 0.7) for worth in (0.7, 0))
     assert list(for_all["level"]) == ["weaker", "stronger"] and not for_all["differs"].any()
     assert for_the_strong["differs"].all() and for_the_strong["change_low"][1] > 0
     assert for_the_strong["low"][0] < 0 < for_the_strong["high"][0]
 
 
 def test_a_growing_pool_lowers_values_and_changes_only_the_weakened():
-    table = levels.growing_pool(0, weakened=0.5).set_index("move")
+    table = planted.growing_pool(0, weakened=0.5).set_index("move")
     assert list(table.index) == [f"C{n}" for n in range(6)] and table["value"].mean() < -0.03
     assert table["differs"]["C0"] and table["change_high"]["C0"] < 0
     assert (table["change"].drop("C0") > -0.02).all()
@@ -125,7 +125,7 @@ def test_a_growing_pool_lowers_values_and_changes_only_the_weakened():
 
 @pytest.mark.slow
 def test_a_learning_curve_is_recovered_or_noted():
-    plain, dropped = (levels.learning_curve(0, drops_after_loss=d).iloc[0] for d in (False, True))
+    plain, dropped = (planted.learning_curve(0, drops_after_loss=d).iloc[0] for d in (False, True))
     assert plain.low < plain.truth < plain.high < 0 and plain.differs and not plain.note
     assert "follows recent results" in dropped.note
 

@@ -6,6 +6,7 @@ import pytest
 import real
 import small_logs
 from helpers import gaps, league, read, run
+from planted import personal_log
 from scipy import stats
 
 import skillbias as sb
@@ -128,7 +129,7 @@ def test_the_dealt_worlds_rank_alike_by_margin(downloaded):
 
 
 def test_a_log_is_least_squares_on_the_owners_games_with_the_gap_in_rating():
-    log = small_logs.personal_log(0)
+    log = personal_log(0)
     own, theirs = (log.iloc[n::2].reset_index() for n in (0, 1))
     periods = pd.get_dummies(np.searchsorted([16, 48, 112, 240, 496], own.index, "right"))
     design = np.column_stack([own["gambit"], own["elo"] - theirs["elo"], periods]).astype(float)
@@ -139,7 +140,7 @@ def test_a_log_is_least_squares_on_the_owners_games_with_the_gap_in_rating():
 
 
 def test_ratings_from_after_the_game_are_taken_back():
-    logs = (small_logs.personal_log(0, ratings_after=after) for after in (False, True))
+    logs = (personal_log(0, ratings_after=after) for after in (False, True))
     before, after = (read(log, "gambit", order="game") for log in logs)
     with pytest.warns(sb.SkillBiasWarning, match="rating after each game"):
         value = sb.move_values(after)["value"][0]
@@ -147,7 +148,7 @@ def test_ratings_from_after_the_game_are_taken_back():
 
 
 def test_a_log_without_ratings_says_what_remains():
-    log = small_logs.personal_log(0, 100).drop(columns="elo")
+    log = personal_log(0, 100).drop(columns="elo")
     with pytest.warns(sb.SkillBiasWarning, match="against weaker opponents looks too good"):
         sb.move_values(read(log, "gambit", order="game"))
 
@@ -178,7 +179,7 @@ def test_a_chess_export_needs_no_flag_but_the_moves(tmp_path, capsys):
 
 
 def test_matchups_in_a_log_are_between_the_two_sides_choices():
-    log = small_logs.personal_log(0, 200)
+    log = personal_log(0, 200)
     log["deck"] = np.random.default_rng(0).choice(["Fox", "Owl"], len(log))
     with pytest.warns(sb.SkillBiasWarning, match="one person's log"):
         table = sb.matchup_values(read(log, "deck", order="game"))
@@ -190,7 +191,7 @@ def test_matchups_in_a_log_are_between_the_two_sides_choices():
 
 
 def test_a_logs_opponents_have_their_own_moves_and_their_ratings_set_what_is_expected():
-    log = small_logs.personal_log(0, 400)
+    log = personal_log(0, 400)
     is_owner, is_hard = log["player"] == "owner", log["game"] % 4 == 0
     log["deck"] = np.where(is_hard, "Fox", "Owl")
     log.loc[~is_owner, "deck"] = np.where(log["game"][~is_owner] % 5, "Hare", "Mole")

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from helpers import least_squares, read, run
 from journals import START, end_turn, ending, invented_game, write
+from planted import habit_of_the_best, race
 from scipy.special import expit
-from timing import habit_of_the_best, race
 
 import skillbias as sb
 from skillbias import simulate

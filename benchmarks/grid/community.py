@@ -216,7 +216,8 @@ class Truth:
         return self._strength(cards)
 
     def by_question(self):
-        talent = self.rows.groupby("player")["skill"].mean()
+        from_seat = self.community.seat_for_the_strong * self.rows["strong"] / self.community.sides
+        talent = (self.rows["skill"] + from_seat).groupby(self.rows["player"]).mean()
         edge = (talent - talent.mean()) / self.community.members
         moves = pd.get_dummies(self.rows["faction"]).add_prefix("F")
         moves[CARDS] = self.cards

@@ -11,7 +11,9 @@ ELO = 400 / np.log(10)  # rating points in one unit of log-odds
 FOX_HELPS = 90  # in rating points
 
 
-def log_table(seed, games=800, *, gain=0, kept=1, worth=0, ratings_after=False):
+def log_table(
+    seed, games=800, *, gain=0, kept=1, worth=0, ratings_after=False, picks_on_the_weak=True
+):
     """The rows, and the true values. The owner gains `gain` in skill, and plays the deck Fox or Owl
     for about `kept` games at a time. A worthless gambit is tried later on, and against the weaker.
     """
@@ -21,7 +23,9 @@ def log_table(seed, games=800, *, gain=0, kept=1, worth=0, ratings_after=False):
     for game in range(games):
         is_fox ^= rng.random() < 1 / max(kept, 2)
         theirs = rating + rng.normal(0, 100)
-        gambit = rng.random() < expit(-3.05 + 1.8 * game / games + (rating - theirs) / 150)
+        gambit = rng.random() < expit(
+            -3.05 + 1.8 * game / games + picks_on_the_weak * (rating - theirs) / 150
+        )
         gap = skill[game] - theirs - rng.normal(0, 50)
         won = rng.random() < expit((gap + worth * is_fox) / ELO)
         gains.append(expit((gap + worth) / ELO) - expit(gap / ELO))

@@ -1,5 +1,7 @@
 """The questions. Each takes a world and gives `claims`, or None where it does not apply."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -14,7 +16,7 @@ UP = {"counters": 1, "synergy": 1, "countered": -1, "clash": -1, "good": 1, "bad
 def claims(table, said, effect, truth=np.nan, unit=1):
     """A row for each of a table's. `said` is +1, -1 or 0 for the direction that it claims, `effect`
     is the truth about that, and `truth` what its range should hold."""
-    note = table["note"] if "note" in table else pd.Series("", table.index)
+    note = table["note"] if "note" in table else pd.Series("", table.index, str)
     has_range = table["low"].notna() & ~note.str.contains(WITHHELD)
     effect, truth = (pd.Series(x, table.index, float) for x in (effect, truth))
     return pd.DataFrame(
@@ -74,6 +76,59 @@ def by_score(world):
     table = table_of_values(world, "margin")
     truth = truth_of(world, "by score", table, "move")
     return claims(table, direction(table), truth, truth, unit=45)  # points of score in a whole win
+
+
+def findings(world):
+    """What the screen and the tiers say of each move: its finding, and the range that is shown."""
+    if not applies(world, "values") or not hasattr(sb, "summary"):
+        return None
+    from skillbias.findings import NEAR, with_findings
+
+    table = with_findings(table_of_values(world))
+    truth = truth_of(world, "values", table, "move")
+    said = table["is_found"] * np.sign(table["guess"]).fillna(0)
+    found = claims(table.assign(low=table["least"], high=table["most"]), said, truth, truth)
+    is_wrongly_average = (table["finding"] == "about average") & (np.abs(truth) > NEAR)
+    return found.assign(
+        said=found["said"] | is_wrongly_average, false=found["false"] | is_wrongly_average
+    )
+
+
+def opening(world):
+    """The sentences with which the report opens, read as text, beyond the `findings` themselves."""
+    if not applies(world, "values") or not hasattr(sb, "summary"):
+        return None
+    from skillbias.answers import moves, phrases, summary
+
+    table = table_of_values(world)
+    answer = summary.answer_of(table)
+    sentences = list(answer.sentences)
+    if "margin" in world.answers:
+        sentences += moves.handicap(summary.answer_of(world.answers["margin"]).rows, answer.rows)
+    if "players" in world.answers:
+        sentences += summary.answer_of(world.answers["players"]).sentences
+    words = phrases.as_text("\n".join(sentences))
+    worth = pd.Series(truth_of(world, "values", table, "move"), table["move"])
+    lean = world.truth.get("preference", None if world.truth else worth)
+
+    holds = []
+    for move, verb in re.findall(r"To make (\S+).* fair, (add|take)", words):
+        holds.append(worth[move] * (1 if (verb == "take") != world.lowest_wins else -1) > 0)
+    for move, who in re.findall(r"(\S+)(?: \(.*\))? looks .* because (stronger|weaker)", words):
+        if lean is not None:
+            holds.append(lean.get(move, 0) * (1 if who == "stronger" else -1) > 0)
+    for move in re.findall(r"(.+) leads, .* is (?:9[5-9]|>99)%", words):
+        rivals = worth[table["group"].to_numpy() == table["group"][table["move"] == move].iloc[0]]
+        holds.append(worth[move] >= max(rivals.max() - NIL, NIL))
+    for player in re.findall(r"The strongest player is player (\d+)", words):
+        holds.append(world.truth["players"].idxmax() == player)
+    return said_and_true(holds)
+
+
+def said_and_true(holds):
+    """Claims that have no range."""
+    table = pd.DataFrame({"low": np.nan, "high": np.nan}, range(len(holds)))
+    return claims(table, pd.Series(1, table.index), NIL * np.array(holds, float))
 
 
 def against(world):
@@ -150,7 +205,7 @@ def players(world):
     """With effects planted, a player's chance holds their favourite moves too."""
     if "players" not in world.truth or world.planted:
         return None
-    table = sb.player_skills(world.games)
+    table = world.answers["players"] = sb.player_skills(world.games)
     table = table.assign(low=table["chance_low"], high=table["chance_high"])
     table["note"] = np.where(table["low"].isna(), "withheld, with a warning", "")
     return claims(table, table["games"] * 0, 0, truth_of(world, "players", table, "player"))
@@ -164,15 +219,16 @@ def more_games(world):
     games, whole = world.games, table_of_values(world)
     first = games.subset(np.arange(len(games)) < len(games) / 4)
     early, reached = sb.move_values(first, world.controls), (whole["high"] - whole["low"]) / 2
-    more = sb.games_needed(first, early, reached.median())["more_games"].astype(float).median()
-    if not more >= 0:
+    reached = reached[sb.games_needed(first, early)["more_games"].notna()].median()
+    if not 0 < reached < 0.5:
         return None
-    is_near = 0.5 <= (len(first) + more) / len(games) <= 2
-    return claims(pd.DataFrame({"low": [np.nan], "high": np.nan}), pd.Series([1]), NIL * is_near)
+    more = sb.games_needed(first, early, reached)["more_games"].astype(float).median()
+    return said_and_true([0.5 <= (len(first) + more) / len(games) <= 2])
 
 
 QUESTIONS = {
     "values": values,
+    "findings": findings,
     "by score": by_score,
     "against": against,
     "matchups": matchups,
@@ -183,4 +239,5 @@ QUESTIONS = {
     "timing": timing,
     "players": players,
     "more games": more_games,
+    "opening": opening,
 }

@@ -56,8 +56,9 @@ WORLDS = {
     "a log, improving": Entry(partial(ladder_log, gain=300)),
     "a log, decks kept long": Entry(partial(ladder_log, gain=150, kept=80, games=2000), 40, 40),
     "the same without ratings": Entry(
-        partial(ladder_log, gain=150, kept=80, games=2000, rated=False), 40, 40
+        partial(ladder_log, kept=80, games=2000, rated=False, picks_on_the_weak=False), 40, 40
     ),
+    "a log without ratings that picks on the weak": Entry(partial(ladder_log, rated=False), 20, 0),
     "teams of two": Entry(Community(members=2, rounds=100)),
     "teams on a public server": Entry(partial(drafts, players=18_000, games=3000), 0, 30),
     "standing teams": Entry(partial(drafts, players=300, games=3000, rosters=True), 0, 30),

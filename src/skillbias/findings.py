@@ -28,7 +28,9 @@ def with_findings(table: pd.DataFrame) -> pd.DataFrame:
     """
     titles = table.attrs.get("titles")
     if titles and "group" in table:
-        title = " in " + table["move"].map(titles).fillna("several titles")
+        title = (
+            table["move"].map({move: f" in {title}" for move, title in titles.items()}).fillna("")
+        )
         table = table.assign(group=table["group"] + title)
     guess = table.get("shrunk", table["value"]).where(table["value"].notna())
     least, most = np.fmin(table["low"], guess), np.fmax(table["high"], guess)

@@ -38,7 +38,7 @@ def answer(table: pd.DataFrame) -> list[str]:
     if "partner" in rows:
         return [_findings(rows, "pair", " beyond what each half does alone"), *more_games(rows)]
     if "skill_removed" in rows:
-        return [_findings(rows, "event", " when it comes first"), *_timed(rows)]
+        return [_findings(rows, "event", " the side that gets there first"), *_timed(rows)]
     thing = noun(rows["group"].iloc[0]) if rows["group"].nunique() == 1 else "choice"
     beside = f" beside {name(rows.attrs['against'])}" if rows.attrs.get("against") else ""
     if "outcome" in rows:
@@ -127,14 +127,19 @@ def more_games(rows: pd.DataFrame) -> list[str]:
     now = scale_of(rows) * (open_["most"] - open_["least"]).median() / 2
     digits = int(now < 5)
     return [
-        f"What is still open is known to about ±{now:.{digits}f} points. Twice as many games "
-        f"would show effects as small as {now / np.sqrt(2):.{digits}f}."
+        f"For those still open, the range is about ±{now:.{digits}f} points. Twice as many games "
+        f"would narrow it to ±{now / np.sqrt(2):.{digits}f}, enough to show an effect of that size."
     ]
 
 
-def handicap(rows: pd.DataFrame) -> list[str]:
-    """From the values by margin: the largest clear head start, in the game's own points."""
+def handicap(rows: pd.DataFrame, wins: pd.DataFrame | None = None) -> list[str]:
+    """From the values by margin: the largest clear head start, if the `wins` show it too."""
     found = rows[rows["is_found"]]
+    if wins is not None:
+        by_wins = wins[wins["is_found"]].set_index(["group", "move"])["guess"]
+        found = found[
+            found.join(by_wins.rename("wins"), ["group", "move"]).eval("wins * guess > 0")
+        ]
     if found.empty or rows.attrs.get("against"):
         return []
     move = found.loc[found["handicap"].abs().idxmax()]
@@ -158,8 +163,7 @@ def _matchups(rows: pd.DataFrame) -> list[str]:
         else "No choice clearly counters another"
     )
     return [
-        f"{found}, of {count(len(rows), 'matchup')}. To counter is to do better than the two "
-        "choices' overall strengths predict.",
+        f"{found}. To counter is to do better than the two choices' overall strengths predict.",
         f"The best pairing so far is {name(first['name'])}, at {_worth(first, scale_of(rows))}.",
         *more_games(rows),
     ]
@@ -193,9 +197,13 @@ def _levels(rows: pd.DataFrame) -> list[str]:
             f"points (give or take {scale * Z95 * row.gap_se:.0f})."
         )
     for _, row in rows[is_all].iterrows():
-        new = f"In a player's first five games with a {noun(row['group'])}, that newness"
-        verb = f"{row['finding']}:" if row["is_found"] else "has no clear effect:"
-        said.insert(0 if row["is_found"] else len(said), f"{new} {verb} {_worth(row, scale)}.")
+        new = f"playing a {noun(row['group'])} for the first five times"
+        if row["is_found"]:
+            said.insert(0, f"Newness {row['finding']}: {new} is worth {_worth(row, scale)}.")
+        elif row["is_open"]:
+            said.append(f"It is {TOO_EARLY} whether {new} costs anything.")
+        else:
+            said.append(f"It costs next to nothing to be {new}.")
     if over_time and len(moves):
         latest = moves[moves["level"] == moves["level"].max()]
         said.append(f"In {latest['level'].iloc[0]}: {_findings(latest, 'choice')}")
@@ -207,7 +215,7 @@ def _timed(rows: pd.DataFrame) -> list[str]:
     found = rows[rows["is_found"]]
     top = (found if len(found) else rows).iloc[0]
     kinds = names(rows.attrs.get("standing", rows["move"]))
-    trust = re.findall(r"(?:trust it|doubt it|probably real)[^;]*", top["note"])
+    trust = re.findall(r"(?:trust it|doubt its size|probably real)[^;]*", top["note"])
     return [
         f"Being first to {name(top['name'])} seems worth {points(top['naive'])} points. Between "
         f"equal sides that stood equally well just before, it is worth {_worth(top)}."

@@ -43,6 +43,8 @@ def noun(column: object) -> str:
 def row_names(table: pd.DataFrame) -> pd.Series:
     """What each row is about: 'Ada', 'Troq vs Zane', 'Iron (cards)', 'seat 2'."""
     label = table.filter(["player", "team", "move"]).iloc[:, 0].astype(str)
+    if "player" in table:
+        label = label.mask(label.str.isdigit(), "player " + label)
     if "group" in table and len(table):
         own = ~table["group"].str.startswith(OPPONENTS)
         has_columns = table["group"][own].nunique() > 1

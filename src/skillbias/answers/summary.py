@@ -129,6 +129,8 @@ def _key(rows: pd.DataFrame, shown: pd.DataFrame) -> str:
     if "outcome" in rows:
         unit = "In the game's own points: +3 finishes 3 points better."
     said = [unit, *(words for column, words in KEY.items() if column in shown)]
+    if "skill_removed" in rows:
+        said[1] = "The estimate is between sides of equal skill that stood equally well."
     if against := rows.attrs.get("against"):
         said.append(f"Each is set against {printable(against)}.")
     usual = rows.get("expected", 0)

@@ -12,10 +12,14 @@ RELEASED = {
     "values": [
         f"{READING} {FITTING} win-chances format plot",
         f"{SECOND} {FITTING} win-chances only against by {OUTPUT}",
+        f"{THIRD} {FITTING} win-chances only outcome against by {OUTPUT}",
     ],
-    "matchups": [f"{SECOND} {FITTING} only {OUTPUT}"],
-    "combos": [f"{SECOND} {FITTING} only {OUTPUT}"],
-    "players": [f"{SECOND} min-games {OUTPUT}"],
+    "matchups": [
+        f"{SECOND} {FITTING} only {OUTPUT}",
+        f"{THIRD} {FITTING} only outcome by {OUTPUT}",
+    ],
+    "combos": [f"{SECOND} {FITTING} only {OUTPUT}", f"{THIRD} {FITTING} only outcome {OUTPUT}"],
+    "players": [f"{SECOND} min-games {OUTPUT}", f"{THIRD} min-games only teams {OUTPUT}"],
     "timing": [f"{THIRD} {FITTING} events only {OUTPUT}"],
     "report": [f"{SECOND} {FITTING} win-chances out"],
 }

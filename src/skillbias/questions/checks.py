@@ -157,7 +157,8 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     -------
     DataFrame
         Each move's `margin` now, and `more_games`. A move with too few games for a number is taken
-        to be like the others. One that never varies gets no advice, for more games would not help.
+        to be like the others. One that players seldom or never switch gets no advice,
+        for more games would not help.
 
     Examples
     --------
@@ -175,12 +176,13 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     # A margin falls with the root of the games. Its size for one game is a rough guess while games
     # are few, so a move then gets at least the others' typical size. While those are few too, it
     # gets that of sides finishing at random, with a tenth more for the skills.
-    for_one_game, sides = now * np.sqrt(table["games"]), np.median(games.size)
+    for_one_game, sides = Z95 * table["se"] * np.sqrt(table["games"]), np.median(games.size)
     typical = for_one_game.mean()
     if table["games"][now.notna()].sum() < 2 * FEW_GAMES:
         typical = np.fmax(typical, 1.1 * Z95 * np.sqrt((sides + 1) / (sides - 1) / 12))
     for_one_game = for_one_game.where(table["games"] >= FEW_GAMES, np.fmax(for_one_game, typical))
     varies = (table["games"] > 0) & (table.get("switchers", 1) > 0)
+    varies &= ~table["note"].str.contains("no verdict")
     growth = (for_one_game / margin) ** 2 / table["games"].where(varies)
     # The players' skills have used up some of these games, and need not be learnt again.
     spare = max(1 - games.n_players / (len(games.size) - len(games)), 0.25)

@@ -34,7 +34,7 @@ MOST_GREY = 12  # moves that a tier without a finding lists; more get one line
 def with_ranks(rows: pd.DataFrame) -> pd.DataFrame:
     """One column's rows `with_findings`, best first, with `best_rank` and `worst_rank` (95%)."""
     known = rows.dropna(subset="guess").sort_values("guess", ascending=False, kind="stable")
-    spread = (known["most"] - known["least"]) / (2 * Z95)
+    spread = (known["shrunk_high"] - known["shrunk_low"]) / (2 * Z95)
     draws = np.random.default_rng(0).normal(known["guess"], spread, (DRAWS, len(known)))
     ranks = (-draws).argsort(axis=1).argsort(axis=1) + 1
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")

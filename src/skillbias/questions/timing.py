@@ -32,7 +32,7 @@ TIED = (
     "finer times would settle it"
 )
 TRUST = "{}: to explain it away, a lead that was not recorded must matter {} the recorded standing"
-NO_STANDING = "doubt it: next to nothing was recorded before it, so any earlier lead is still in it"
+NO_STANDING = "doubt its size: next to nothing was recorded before it, so any lead is still in it"
 
 
 def timed_values(

@@ -107,15 +107,14 @@ def write_report(
     warn(doubts + of_events)
 
     answered = [(section, answer_of(section.table)) for section in found + later]
-    first = {section.id: answer for section, answer in reversed(answered)}
-    if "players" in first:
-        parts["look_up"] = layout.look_up(games, first["players"].rows)
+    for ranking in (answer.rows for section, answer in answered if section.id == "players"):
+        parts["look_up"] = layout.look_up(games, ranking)
     simulated = "simulated" in fold(f"{name} {path.name} {heading}")
     page = _template().render(
         **parts,
         **_notes(games, [*games.notes, *of_events], doubts, hide, names=not no_names),
         sections=answered,
-        opening=_opening(first, is_log=bool(study.log)),
+        opening=_opening(answered, is_log=bool(study.log)),
         heading=hide(heading or _title(games)),
         scope=_scope(games, hide, names=not no_names),
         source="" if no_names else name,
@@ -127,16 +126,24 @@ def write_report(
     return path
 
 
-def _opening(answers: dict[str, Answer], *, is_log: bool) -> list[str]:
+def _opening(answered: list[tuple[Section, Answer]], *, is_log: bool) -> list[str]:
     """The main sections' own sentences, so that the opening cannot disagree with them."""
+    answers = {section.id: answer for section, answer in answered}
     said = list(answers["moves"].sentences) if "moves" in answers else []
-    if "margins" in answers and not is_log:  # only a head start that the wins show too
-        wins, scores = answers["moves"].rows, answers["margins"].rows
-        agree = scores["guess"] * wins["guess"].where(wins["is_found"]).reindex(scores.index) > 0
-        said += moves.handicap(scores.assign(is_found=scores["is_found"] & agree))
-    for section, sentences in {"timing": 2, "by": 1, "players": 0 if is_log else 2}.items():
-        said += answers[section].sentences[:sentences] if section in answers else []
-    return said
+    if "margins" in answers and not is_log:
+        said += moves.handicap(answers["margins"].rows, answers["moves"].rows)
+    if "timing" in answers:
+        said += answers["timing"].sentences[:2]
+    if "by" in answers:
+        said += dict.fromkeys([answers["by"].sentences[0], answers["by"].sentences[-1]])
+    if "players" in answers and not is_log:
+        said.append(" ".join(answers["players"].sentences))
+    leaders = [
+        f"{phrases.name(answer.shown.iloc[0, 0])} at {printable(section.heading)}"
+        for section, answer in answered
+        if section.id == "titles" and answer.is_found
+    ]
+    return said + [f"Ahead so far: {', '.join(leaders)}."] * bool(leaders)
 
 
 def _title(games: Games) -> str:
@@ -151,7 +158,7 @@ def _scope(games: Games, hide: privacy.Hide, *, names: bool) -> str:
     said = []
     with suppress(InputError):
         dates = conditions.dates_of(games).dropna()
-        form = "%Y" if (dates.dt.dayofyear == 1).all() else "%d %b %Y"
+        form = "%Y" if (dates.dt.day == 1).all() else "%d %b %Y"
         ends = [f"{day:{form}}".lstrip("0") for day in (dates.min(), dates.max()) if len(dates)]
         said += [" to ".join(dict.fromkeys(ends))]
     for test in as_list(games.layout.asked.get("where")) if games.layout else []:

@@ -1,17 +1,13 @@
-"""Simulated values by skill, by practice and across a change of pool. accuracy.py runs these."""
-
-from dataclasses import replace
+"""Small simulated worlds, each with one planted truth, that single tests look into."""
 
 import numpy as np
 import pandas as pd
-import real
 from scipy.special import expit
 
 import skillbias as sb
-from skillbias.notebook import has_download
 from skillbias.questions.request import NEW_FOR
 from skillbias.simulate.truth import seat_players
-from skillbias.support.arrays import indicator, pair_labels, positions
+from skillbias.support.arrays import pair_labels, positions
 
 
 def duels(rng, player, strength, **columns):
@@ -31,26 +27,6 @@ def in_whose_hands(seed, weaker, stronger):
     worth = np.where(skill > np.median(talent), stronger, weaker)
     rows = duels(rng, player, skill + worth * made, move=made)
     return sb.values_by(sb.read_games(rows, moves="move"), "skill")
-
-
-SEVEN_POINTS = 0.34  # in log-odds, between players as unequal as these
-
-
-def by_skill(card):
-    cases = {"worthless": (0, 0), "as good for all": (SEVEN_POINTS,) * 2}
-    for name, worth in (cases | {"good for the stronger half": (0, SEVEN_POINTS)}).items():
-        table = pd.concat(in_whose_hands(seed, *worth) for seed in range(500))
-        value, rate = 100 * table.groupby("level")["value"].mean(), table["differs"].mean()
-        measured = f"{value['weaker']:+.1f} and {value['stronger']:+.1f}; differs in {rate:.1%}"
-        bar, met = ("8%", rate <= 0.08) if name in cases else ("80%", rate >= 0.8)
-        card.check(f"by skill: {name}", measured, bar, met)
-
-
-def dealt_at_random(games, seed):
-    """The row for all choices by practice, with real results and characters drawn at random."""
-    character = np.random.default_rng(seed).integers(len(games.moves), size=len(games.game))
-    dealt = replace(games, made=indicator(character).tocsc().astype(np.int8))
-    return sb.values_by(dealt, "practice").head(1)
 
 
 def learners(seed, cost=0.25, drops_after_loss=False):
@@ -80,29 +56,6 @@ def learning_curve(seed, **options):
     return sb.values_by(games, "practice").head(1).assign(truth=truth)
 
 
-def by_practice(card):
-    for drops in False, True:
-        table = pd.concat(learning_curve(seed, drops_after_loss=drops) for seed in range(200))
-        held = table["truth"].between(table["low"], table["high"]).mean()
-        noted = table["note"].str.contains("follows recent results").mean()
-        measured = (
-            f"{100 * table['value'].mean():+.1f} of a true {100 * table['truth'].mean():+.1f}; "
-            f"coverage {held:.1%}; noted in {noted:.0%}"
-        )
-        what = "a learning curve" + ", dropped after losses" * drops
-        card.check(what, measured, "92%, or the note", held >= 0.92 or noted >= 0.95)
-    if not has_download("yomi"):
-        return card.note("Yomi", "skipped: run `make data` first")
-    games = real.yomi()
-    table = pd.concat(dealt_at_random(games, seed) for seed in range(300))
-    bias, held = table["value"].mean(), (table["low"] * table["high"] <= 0).mean()
-    measured = (
-        f"naive {100 * table['naive'].mean():+.1f}; bias {100 * bias:+.2f}; coverage {held:.1%}"
-    )
-    met = abs(bias) < 0.005 and 0.92 <= held <= 0.98
-    card.check("Yomi, characters at random", measured, "0.5; 92% to 98%", met)
-
-
 def growing_pool(seed, weakened=0.0, games=30_000):
     """Three strong choices join six old ones halfway, when choice 0 loses so many log-odds."""
     rng = np.random.default_rng(seed)
@@ -116,14 +69,48 @@ def growing_pool(seed, weakened=0.0, games=30_000):
     return sb.values_by(sb.read_games(rows, moves="deck"), "patch").dropna(subset="change")
 
 
-FIVE_POINTS = 0.245
+def race(games=400, sides=(2,), members=1, *, keen=0.6, bonus=0.0, skill=1.0, seed=0):
+    """Sides gather gold for ten turns, and the most wins. In turn 6 or 7 a side may build a
+    statue: the more often, the further it leads. That adds `bonus` to its final score."""
+    rng, rows, events = np.random.default_rng(seed), [], []
+    talent = rng.normal(0, skill, 20)
+    for game in range(games):
+        seats = rng.choice(20, (rng.choice(sides), members), replace=False)
+        gold = rng.normal(5 + talent[seats].mean(axis=1, keepdims=True) / 3, 1, (len(seats), 10))
+        turn = rng.integers(6, 8)
+        held = gold[:, : turn - 1].sum(axis=1)
+        built = keen * (held - held.mean()) + rng.logistic(size=len(seats)) > 0
+        for side, players in enumerate(seats):
+            score = gold[side].sum() + bonus * built[side]
+            rows += [(game, f"P{player}", f"S{side}", score) for player in players]
+            events += [(game, f"S{side}", n, "gold", x) for n, x in enumerate(gold[side], 1)]
+            events += [(game, f"S{side}", turn, "statue", 1)] * int(built[side])
+    return (
+        pd.DataFrame(rows, columns=["game", "player", "side", "score"]),
+        pd.DataFrame(events, columns=["game", "side", "time", "event", "amount"]),
+    )
 
 
-def by_patch(card):
-    runs = [growing_pool(seed) for seed in range(500)]
-    rate = np.mean([table["differs"].any() for table in runs])
-    card.check("three strong choices join", f"an old one differs in {rate:.1%}", "7%", rate <= 0.07)
-    table = pd.concat(growing_pool(seed, FIVE_POINTS).query("move == 'C0'") for seed in range(100))
-    found = (table["differs"] & (table["change"] < 0)).mean()
-    measured = f"change {100 * table['change'].mean():+.1f}; found in {found:.0%}"
-    card.check("and one is weakened by 5 points", measured, "80%", found >= 0.8)
+def habit_of_the_best(**options):
+    """A `race` whose statue only the best players build, in turn 9 of a quarter of their games."""
+    frame, events = race(6000, **options)
+    strength = frame.groupby("player")["score"].transform("mean")
+    made = frame[(strength.rank(pct=True) > 0.6) & (frame["game"] % 4 == 0)]
+    statues = made[["game", "side"]].assign(time=9, event="statue", amount=1)
+    return frame, pd.concat([events.query("event == 'gold'"), statues])
+
+
+def personal_log(seed, games=800, ratings_after=False):
+    """An owner who gains 300 Elo, and makes a worthless move later on, and against the weaker."""
+    rng = np.random.default_rng(seed)
+    skill, rating, rows = 1200 + np.linspace(0, 300, games), 1200.0, []
+    for game in range(games):
+        theirs = rating + rng.normal(0, 100)
+        made = rng.random() < special.expit(-3.05 + 1.8 * game / games + (rating - theirs) / 150)
+        won = rng.random() < 1 / (1 + 10 ** ((theirs + rng.normal(0, 50) - skill[game]) / 400))
+        step = 16 * (won - 1 / (1 + 10 ** ((theirs - rating) / 400)))
+        shown = step * ratings_after
+        rows.append((game, "owner", int(won), rating + shown, int(made)))
+        rows.append((game, f"stranger {game}", int(not won), theirs - shown, 0))
+        rating += step
+    return pd.DataFrame(rows, columns=["game", "player", "won", "elo", "gambit"])
