@@ -106,7 +106,7 @@ def personal_log(seed, games=800, ratings_after=False):
     skill, rating, rows = 1200 + np.linspace(0, 300, games), 1200.0, []
     for game in range(games):
         theirs = rating + rng.normal(0, 100)
-        made = rng.random() < special.expit(-3.05 + 1.8 * game / games + (rating - theirs) / 150)
+        made = rng.random() < expit(-3.05 + 1.8 * game / games + (rating - theirs) / 150)
         won = rng.random() < 1 / (1 + 10 ** ((theirs + rng.normal(0, 50) - skill[game]) / 400))
         step = 16 * (won - 1 / (1 + 10 ** ((theirs - rating) / 400)))
         shown = step * ratings_after

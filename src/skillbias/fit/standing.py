@@ -60,14 +60,16 @@ class Timeline:
         )
 
     def is_the_result(self, kind: int) -> bool:
-        """Whether making a move first all but always goes with winning, or with losing."""
+        """Whether a move comes late, and all but always goes with winning, or with losing."""
         direction, moment = self.race(kind)
-        decided = direction * self.pairs.result != 0
-        end = np.full(len(self.games), -np.inf)
-        np.maximum.at(end, self.games.game_of_side[self.side], self.time)
-        agrees = abs(np.sign(direction * self.pairs.result).sum()) / max(decided.sum(), 1)
-        ends_it = (moment == end[self.pairs.game])[decided].sum() > 0.9 * decided.sum()
-        return bool(agrees > (0.8 if ends_it else 0.98))
+        outcome = np.sign(direction * self.pairs.result)
+        times = pd.Series(self.time).groupby(self.games.game_of_side[self.side])
+        start, end = (t[self.pairs.game].to_numpy() for t in (times.min(), times.max()))
+        if not outcome.any():
+            return False
+        left = np.median(ratio(end - moment, end - start, 0)[outcome != 0])  # of the game
+        agrees = abs(outcome[outcome != 0].mean())
+        return bool((left < 0.25 and agrees > 0.98) or (left == 0 and agrees > 0.8))
 
     def standing(
         self, direction: np.ndarray, moment: np.ndarray, ties: sparse.csr_array | None

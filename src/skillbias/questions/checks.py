@@ -182,7 +182,9 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
         typical = np.fmax(typical, 1.1 * Z95 * np.sqrt((sides + 1) / (sides - 1) / 12))
     for_one_game = for_one_game.where(table["games"] >= FEW_GAMES, np.fmax(for_one_game, typical))
     varies = (table["games"] > 0) & (table.get("switchers", 1) > 0)
+    # Many games in a few long runs say little about what more of them would show.
     varies &= ~table["note"].str.contains("no verdict")
+    varies &= ~((table["games"] >= FEW_GAMES) & (now > 1.25 * Z95 * table["se"]))
     growth = (for_one_game / margin) ** 2 / table["games"].where(varies)
     # The players' skills have used up some of these games, and need not be learnt again.
     spare = max(1 - games.n_players / (len(games.size) - len(games)), 0.25)
