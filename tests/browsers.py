@@ -62,6 +62,13 @@ class FirefoxPage:
     def goto(self, url):
         self._send("browsingContext.navigate", url=url, wait="complete", **self.tab)
 
+    def go_back(self):
+        self._send("browsingContext.traverseHistory", delta=-1, **self.tab)
+        self.evaluate(
+            "new Promise(shown => document.readyState === 'complete' ? setTimeout(shown)"
+            " : addEventListener('pageshow', () => setTimeout(shown)))"
+        )
+
     def evaluate(self, code):
         asked = f"(async () => JSON.stringify(await ({code}) ?? null))()"
         reply = self._send("script.evaluate", expression=asked, target=self.tab, awaitPromise=True)

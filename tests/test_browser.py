@@ -1,5 +1,7 @@
 """The report and the book, as headless browsers show them with no network."""
 
+import base64
+import io
 import re
 import subprocess
 import sys
@@ -116,7 +118,7 @@ class Table:
 
 
 def on_paper(page):
-    return re.findall(r"Zoë\d{4}", " ".join(printed(page)).partition("a lot, the order")[2])
+    return re.findall(r"(Zoë\d{4}) (?:rank )?[\d,]*\s*(?:chance )?\d+%", " ".join(printed(page)))
 
 
 def test_search_finds_any_row_or_says_that_there_is_none(page, crowd):
@@ -128,6 +130,7 @@ def test_search_finds_any_row_or_says_that_there_is_none(page, crowd):
     table.search("zoe055")
     found = [name for name in players["player"] if name.startswith("Zoë055")]
     assert table.column("player") == found == on_paper(page) and len(found) == 10
+    assert table.search(" 055   zoe ") and set(found) <= set(table.column("player"))
     assert "no row" in table.search("nobody") and not table.column("player")
 
 
@@ -150,39 +153,59 @@ def test_no_verdict_is_folded_away_and_no_number_is_cut(page, crowd):
     clear = crowd[2].query("verdict != 'unclear'")
     moves = Table(page, "moves")
     moves.press("games")
-    assert len(clear) > 5 and {*clear["move"]} <= {*moves.column("move")}
+    assert len(clear) > 5 and {*clear["move"]} <= {*moves.column("character")}
     assert page.evaluate(
         """[document.documentElement, ...document.querySelectorAll('.scroll:has(.rows), .rows td')]
         .every(box => box.scrollWidth <= box.clientWidth + 1)"""
     )
     first = "[...document.querySelectorAll('.rows td')].slice(1, 3).map(td => td.dataset.label)"
-    assert page.evaluate(first) == ["best guess", "verdict"]
+    assert page.evaluate(first) == ["best guess", "95% range"]
 
 
-def test_a_player_can_be_looked_up(report):
-    club = ROOT / "data/simulated-club.csv"
-    page = report(club, "--moves", "faction")
-    page.get_by_label("Look up a player").select_option("Ada")
-    games = sb.read_games(club, moves="faction")
-    rows = [
-        row.locator("td").all_text_contents() for row in page.locator("#look-up tbody tr").all()
+@pytest.fixture(scope="module")
+def club(tmp_path_factory):
+    games = sb.read_games(ROOT / "data/simulated-club.csv", moves="faction")
+    return games, sb.write_report(
+        games, tmp_path_factory.mktemp("club") / "r.html", name="simulated"
+    )
+
+
+def texts(tab, selector):
+    return tab.evaluate(f"[...document.querySelectorAll({selector!r})].map(e => e.textContent)")
+
+
+def test_a_player_can_be_looked_up_and_is_still_there_after_going_back(tab, club, tmp_path):
+    games, path = club
+    tab.goto(path.as_uri())
+    choice = "document.querySelector('#look-up select')"
+    tab.evaluate(f"Object.assign({choice}, {{value: 'Ada'}}).dispatchEvent(new Event('change'))")
+    (tmp_path / "other.html").write_text("<title>Elsewhere</title>")
+    tab.goto((tmp_path / "other.html").as_uri())
+    tab.go_back()
+    record = sb.player_moves(games, "Ada")
+    story = " ".join(repr(sb.summary(record)).partition("\n\n")[0].split())
+    assert texts(tab, "#look-up [role=status]")[0] == story and "Ada won 34 of 90" in story
+    assert texts(tab, "#look-up td") == readable_record(record).to_numpy().ravel().tolist()
+    assert texts(tab, "#look-up circle") == [
+        f"Games {row.first} to {row.last}: {row.chance:.0%}"
+        for row in careers(games).query("player == 'Ada'").itertuples()
     ]
-    assert rows == readable_record(sb.player_moves(games, "Ada")).to_numpy().tolist()
-    career = careers(games).query("player == 'Ada'")
-    assert page.locator("#look-up circle").all_text_contents() == [
-        f"Games {row.first} to {row.last}: {row.chance:.0%}" for row in career.itertuples()
-    ]
 
 
-def test_the_tier_list_is_saved_as_a_picture(report):
-    page = report(ROOT / "data/simulated-club.csv", "--moves", "faction")
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Save as a picture").click()
-    with open(saved.value.path(), "rb") as file:
-        picture = plt.imread(file)[..., :3]
-    for tier in "ABC":
-        assert np.isclose(picture, to_rgb(TIERS[tier].colour), atol=0.01).all(axis=2).mean() > 0.05
+def test_the_tier_list_is_saved_as_a_picture(tab, club):
+    tab.goto(club[1].as_uri())
+    name, address = tab.evaluate(
+        """new Promise(saved => {
+          HTMLAnchorElement.prototype.click = function () { saved([this.download, this.href]); };
+          document.querySelector('.tiers + button').click();
+        })"""
+    )
+    picture = plt.imread(io.BytesIO(base64.b64decode(address.partition(",")[2])))[..., :3]
+    for finding in "helps", "too early to tell", "hurts":
+        is_tier = np.isclose(picture, to_rgb(TIERS[finding].colour), atol=0.01).all(axis=2)
+        assert is_tier.mean() > 0.05
     assert picture.shape[1] == 1600 and (picture.max(axis=2) < 0.3).mean() > 0.005  # the words
+    assert name == "tier-list.png"
 
 
 def test_a_phones_first_screen_has_the_answers(report):
@@ -218,9 +241,9 @@ def test_the_chess_report_names_the_sicilian_and_prints_briefly(report):
         *["--moves", "opening", "--control", "colour", "--order", "year"],
     )
     lead = page.inner_text("#answers")
-    assert "1.e4 c5 looks better than it is" in lead and "Best: 1.g4" not in lead
+    assert "1.e4 c5 looks better than it is" in lead and "1.g4" not in lead
     assert len(printed(page)) < 10
-    assert "skillbias players FILE --format csv" in page.locator(".missing").first.inner_text()
+    assert "are not on this page" in page.locator(".missing").first.inner_text()
 
 
 @pytest.fixture(scope="module")

@@ -88,7 +88,10 @@ def test_advice_covers_moves_that_have_no_number_yet():
     games = read(league(games=8, players=5, sizes=(3,)).assign(everyone=1), ["leader", "everyone"])
     table = sb.move_values(games, quiet=True)
     more = sb.games_needed(games, table, 0.1)["more_games"]
-    assert table["value"].isna().all() and (more[:3] > 90).all() and pd.isna(more[3])
+    assert table["value"].isna().all() and pd.isna(more[3])
+    # Against two opponents at random, one game's result has a variance of 1/6.
+    enough = (1.1 * 1.96 / 0.1) ** 2 / 6 * len(games) / table["games"][:3]
+    np.testing.assert_allclose(more[:3].astype(float) + len(games), enough, atol=1.1)
     assert sb.games_needed(games, table.assign(switchers=0))["more_games"].isna().all()
     with pytest.raises(sb.InputError, match="Expected Games, not DataFrame"):
         sb.games_needed(league(), table)

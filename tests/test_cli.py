@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -33,7 +34,7 @@ def file(tmp_path):
 
 
 def test_the_chess_table_a_player_reads(capsys):
-    code, out, err = run(capsys, *CHESS)
+    code, out, err = run(capsys, *CHESS, "--details")
     sicilian = next(line for line in out.splitlines() if line.startswith("1.e4 c5")).split()
     assert code == 0 and "139,231 games, 14,361 players" in err
     assert sicilian[5] == "+3.5" and abs(float(sicilian[6])) < 0.1 and sicilian[-1] == "overrated"
@@ -123,7 +124,7 @@ def test_each_question_is_one_command(capsys, file, tmp_path, arguments, ask):
         list(expected["value"]), nan_ok=True
     )
     code, out, _ = run(capsys, *asked, "--plot", tmp_path / "p.png")
-    assert code == 0 and "95% interval" in out and (tmp_path / "p.png").stat().st_size > 5_000
+    assert code == 0 and "95% range" in out and (tmp_path / "p.png").stat().st_size > 5_000
 
 
 def test_sort_top_and_only(capsys, file):
@@ -143,7 +144,7 @@ def test_a_long_table_shows_the_clearest_and_how_to_see_the_rest(capsys, tmp_pat
         "".join(run(capsys, "values", tmp_path / "g.csv", "--moves", "move", *top)[1:])
         for top in ([], ["--top", 0])
     )
-    assert (short.count("\nmove "), whole.count("\nmove ")) == (31, 61)  # with the header
+    assert [len(re.findall(r"\nmove \d+  ", out)) for out in (short, whole)] == [30, 60]
     assert "\nmove 59 " in short and "--top 0" in short and "best guess" in short
     assert "P_cond" not in whole and "ignore" not in whole
 

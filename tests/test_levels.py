@@ -210,7 +210,7 @@ def test_the_plots_draw_the_table_and_count_what_they_leave_out():
 
 def test_the_command_takes_by_with_against_and_draws(frame, capsys, tmp_path):
     frame.to_csv(tmp_path / "g.csv", index=False)
-    flags = ["--moves", "leader", "--by", "map", "--against", "Caesar", "--top", "3", "--plot"]
-    code, out, _ = run(capsys, "values", tmp_path / "g.csv", *flags, tmp_path / "p.png")
+    flags = ["--moves", "leader", "--by", "map", "--against", "Caesar", "--top", "3", "--details"]
+    code, out, _ = run(capsys, "values", tmp_path / "g.csv", *flags, "--plot", tmp_path / "p.png")
     assert code == 0 and "its interval" in out and "Shown: 1 of 2 moves, with 1 left out" in out
     assert (tmp_path / "p.png").stat().st_size > 10_000

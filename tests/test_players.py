@@ -102,7 +102,7 @@ def test_a_career_follows_a_player_who_improves(capsys, tmp_path):
     frame.to_csv(tmp_path / "g.csv", index=False)
     flags = ["--moves", "deck", "--order", "game", "--only", "ADA", "--plot"]
     code, out, _ = run(capsys, "players", tmp_path / "g.csv", *flags, tmp_path / "p.png")
-    assert code == 0 and out.startswith("Ada, move by move") and (tmp_path / "p.png").exists()
+    assert code == 0 and out.startswith("Ada won ") and (tmp_path / "p.png").exists()
 
 
 def test_with_no_moves_a_look_up_gives_the_players_own_rank(capsys):

@@ -99,7 +99,8 @@ def test_values_by(dense, by):
     split = pd.get_dummies(level).mul(frame["rush"], axis=0)
     table = sb.values_by(dense.games, by, "seat", only="rush")
     assert list(table["level"]) == list(split)
-    dense.check(table, gaps(frame, split))
+    seat_at_level = pd.get_dummies(frame["seat"].astype(str) + pd.Series(level).astype(str))
+    dense.check(table, gaps(frame, split), gaps(frame, seat_at_level))
 
 
 @pytest.mark.slow

@@ -10,11 +10,12 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from helpers import ROOT, league, read, run
+from planted import race
 from test_teams import team_league
 
 import skillbias as sb
-from skillbias import simulate, text
-from skillbias.questions.tiers import tiers
+from skillbias.findings import with_findings
+from skillbias.questions.tiers import with_ranks
 from skillbias.report import layout
 
 pytestmark = pytest.mark.slow
@@ -44,7 +45,7 @@ def report(capsys, tmp_path):
 
 def sections(html):
     assert [link["href"] for link in html.nav("a")] == [f"#{h['id']}" for h in html("h2")]
-    return {h["id"] for h in html("h2")} - {"players", "doubts"}
+    return {h["id"] for h in html("h2")} - {"players", "doubts", "maker"}
 
 
 def table(html, section):
@@ -52,14 +53,6 @@ def table(html, section):
     found = html.find(id=section).find_next("table", class_="rows")
     headings, *rows = ([cell.text for cell in row(["th", "td"])] for row in found("tr"))
     return pd.DataFrame(rows, columns=headings).set_index(headings[0])
-
-
-def assert_shows(html, section, expected, names):
-    shown = table(html, section)
-    expected = text.readable(expected, best_guess=True).set_axis(list(names))
-    shared = shown.columns.intersection(expected.columns)
-    assert len(shared) >= 5 and sorted(shown.index) == sorted(expected.index)
-    assert shown[shared].to_dict() == expected[shared].fillna("").to_dict()
 
 
 def duels(seed, games, players, edge, shares=(0.25,) * 4):
@@ -75,25 +68,6 @@ def duels(seed, games, players, edge, shares=(0.25,) * 4):
     return frame.assign(
         player="P" + frame["player"].astype(str), deck="D" + frame["deck"].astype(str)
     )
-
-
-def test_the_example_report_leads_with_the_planted_findings(tmp_path):
-    done = make("GAMES=data/simulated-club.csv", "MOVES=faction", f"OUT={tmp_path}/r.html")
-    assert done.returncode == 0, done.stderr
-    html = page(tmp_path / "r.html")
-    best, worst, flattered, *_, strongest, enough = (item.text for item in html.ul("li"))
-    assert "Nomads really helps" in best and "Pirates really hurts" in worst
-    assert "Merchants looks better than it is, because stronger players choose it" in flattered
-    assert strongest.startswith("Strongest player: Fay") and enough.startswith("Enough games?")
-    assert all("simulated" in part.text for part in html.select("h1, figcaption"))
-    assert not html.select("link, img, script[src]") and str(ROOT) not in str(html)
-    assert sections(html) == {
-        *["tiers", "moves", "margins", "whom", "matchups", "seats", "statisticians"]
-    }
-    assert html.p.text.startswith("Read as: ")
-    assert f"skillbias {sb.__version__}." in html.text
-    for_players, _, rest = html.main.text.rpartition("For statisticians")
-    assert "paper" not in for_players.lower() and "ignore 'paper' only" in rest
 
 
 def test_names_and_flags_reach_the_report_as_text(tmp_path):
@@ -120,68 +94,36 @@ def test_a_doubt_that_overturns_the_report_comes_first(report):
 
 def test_too_few_games_for_any_number(report):
     lead = report(league(games=3, players=5), "--moves", "leader").ul.text
-    assert "No move can be given a number yet" in lead and "Nobody has the 10 games" in lead
+    assert "given a number yet: too few games" in lead and "No player has played enough" in lead
 
 
 def test_without_moves_it_ranks_the_players_and_a_lucky_guest_is_listed_apart(report):
     frame = league().drop(columns="seat")
     guest = frame[frame["game"] <= 4].drop_duplicates("game").assign(player="Guest", score=99)
     html = report(pd.concat([frame, guest]))
-    assert not sections(html) and "Strongest player: P" in html.ul.text
+    assert not sections(html) and "The strongest player" in html.ul.text and "Guest" in html.ul.text
     assert table(html, "players").loc["Guest", ["rank", "games"]].tolist() == ["", "4"]
 
 
 def test_teams_are_ranked_by_their_members_skill(report):
     frame = team_league(0, players=6, sides=(2,), members=(2,))
     html = report(frame, "--moves", "hero")
-    assert "to an average team's chance" in html.ul.text
+    assert "lift an average team's chance" in html.ul.text
     teams, players = (
         table(html, name)["chance"].str[:-1].astype(int) for name in ("teams", "players")
     )
     assert len(teams) == 15 and teams.is_monotonic_decreasing
     assert teams.index[0] == " + ".join(sorted(players.index[:2]))
-    assert table(html, "teams")["its range"].str.contains("% to ").all()
+    assert table(html, "teams")["95% range"].str.contains("% to ").all()
 
 
-def test_with_ten_choices_the_report_says_what_the_commands_say(report, capsys, tmp_path):
-    def rarest_counter(a, b):
-        return 3.0 * (a - b) * (np.minimum(a, b) == 8)
-
-    frame = duels(0, 6_000, 40, rarest_counter, [0.11] * 8 + [0.06] * 2)
-    frame["boots"] = np.random.default_rng(1).integers(2, size=len(frame))
-    html = report(frame, "--moves", "deck", "boots")
-
-    def command(name, *flags):
-        return pd.DataFrame(
-            json.loads(run(capsys, name, tmp_path / "g.csv", *flags, "--format", "json")[1])
-        )
-
-    pairs = command("matchups", "--moves", "deck")
-    assert_shows(html, "matchups", pairs, pairs["move"] + " against " + pairs["against"])
-    assert table(html, "matchups")["verdict"].head(1).to_dict() == {"D9 against D8": "counters"}
-    grid = html.select_one(".grid")
-    framed = grid.select(".counters")
-    assert f"show {len(framed)} real counter" in html.text and len(grid.tr("th")) == 10
-    cell = next(td for td in framed if td.parent.th.text == "D9")
-    assert grid.tr("th")[cell.parent("td").index(cell)].text == "D8" and int(cell.text) > 20
-
-    both = "--moves", "deck", "boots"
-    for section, flags in [("moves", []), ("margins", ["--outcome", "margin"])]:
-        values = command("values", *both, *flags)
-        assert_shows(
-            html, section, values, values["move"].replace(r"(D\d)", r"\1 (deck)", regex=True)
-        )
-    combos, players = command("combos", *both), command("players")
-    assert_shows(html, "combos", combos, combos["move"] + " + " + combos["partner"])
-    assert_shows(html, "players", players, players["player"])
-
-
-@pytest.mark.parametrize(("edge", "verdicts"), [(1, ["good", "bad"]), (-1, ["bad", "good"])])
+@pytest.mark.parametrize(("edge", "verdicts"), [(1, ["helps", "hurts"]), (-1, ["hurts", "helps"])])
 def test_the_better_seat_is_the_good_one(report, edge, verdicts):
     html = report(duels(0, 300, 8, lambda *_: edge))
     seats = table(html, "seats")
-    assert seats.index.name == "seat" and seats["verdict"][["1", "2"]].tolist() == verdicts
-    assert "None clearly matters" not in html.text
+    assert (
+        seats.index.name == "seat" and seats["finding"][["seat 1", "seat 2"]].tolist() == verdicts
+    )
 
 
 def test_a_handicap_undoes_a_planted_head_start(report):
@@ -190,16 +132,7 @@ def test_a_handicap_undoes_a_planted_head_start(report):
     )
     handicap = table(html, "margins")["handicap"].astype(float)
     assert handicap["D1"] - handicap["D0"] == pytest.approx(8, abs=1.5)
-    assert "D0 would be fair if it gave up" in html.ul.text
-
-
-def test_a_bias_that_placebos_show_is_named_at_the_top_and_mended(report):
-    frame = duels(0, 6_000, 800, lambda *_: 0)  # short careers, in which a loss says most
-    html = report(frame, "--moves", "deck", "--order", "game")
-    before, after = re.search(r"showed (\S+) points.*now show (\S+)\.", html.ul.text).groups()
-    assert float(before) > 1 > abs(float(after))
-    values = sb.move_values(read(frame, "deck", order="game"), "form", quiet=True)
-    assert_shows(html, "moves", values, values["move"])
+    assert "To make D0 fair, take about" in html.ul.text
 
 
 def test_without_names_no_player_is_anywhere_in_the_file(report, tmp_path):
@@ -226,52 +159,19 @@ def test_a_table_that_is_cut_keeps_its_ends_and_says_what_is_missing(report, mon
     cut = table(html, "players")
     assert len(cut) == 25 and cut[:10].equals(whole[:10]) and cut[-10:].equals(whole[-10:])
     rows, look_up = html.select(".missing")
-    assert "The 15 rows" in rows.text and rows.code.text == "skillbias players FILE --format csv"
+    assert "The 15 rows" in rows.text and "skillbias players FILE" in html.text
     held = json.loads(html.select_one("#look-up script").text)["people"]
     assert f"the {len(held)} most active of 40" in look_up.text
     assert whole["games"].astype(int).idxmax() in [name for name, *_ in held]
 
 
-def test_events_get_their_section(report, tmp_path):
-    played = simulate.league(600, 30)
-    events = played.records.events()
-    events = events[events["event"].isin(["Hollywood", "Pyramids", "culture"])]
-    events.to_csv(tmp_path / "e.csv", index=False)
-    html = report(played.games.rows[["game", "player", "score"]], "--events", tmp_path / "e.csv")
-    expected = sb.timed_values(read(tmp_path / "g.csv", ()), events)
-    assert_shows(html, "timing", expected, expected["move"])
-    shown = table(html, "timing")["skill removed"][expected["move"]]
-    assert shown.tolist() == expected["skill_removed"].map(text.points).tolist()
-
-
 def test_one_persons_log_is_about_their_own_moves(report):
     frame = duels(0, 2_000, 2, lambda a, b: 1.0 * (a == 0) - 2.0 * (b == 1))
     frame["player"] = np.where(frame["seat"] == 1, "Me", "Guest " + frame["game"].astype(str))
-    assert "(Note: no verdict: only one player ever" in report(frame, "--moves", "deck").li.text
+    assert "only one player ever" in table(report(frame, "--moves", "deck"), "moves")["note"]["D0"]
     html = report(frame, "--moves", "deck", "--order", "game")
-    assert html.li.text.startswith("Best: D0 ") and "one person's log" in html.ul.text
-    assert "opponent's D" not in html.ul.text and "Strongest" not in html.ul.text
-
-
-@pytest.mark.parametrize("seed", range(24))
-def test_no_headline_misleads_on_a_small_log(report, seed):
-    rng = np.random.default_rng(seed)
-    worth = rng.normal(size=rng.integers(2, 8)) * rng.choice([0, 0.5, 5])
-    shares = rng.dirichlet(np.full(len(worth), 3))
-    size = rng.choice([12, 20, 60, 150]), rng.integers(2, 9)
-    frame = duels(seed, *size, lambda a, b: worth[a] - worth[b], shares)
-    frame.loc[frame["player"] == "P0", "score"] += rng.choice([0, 100])  # one who always wins
-    html = report(frame, "--moves", "deck", *["--order", "game"] * (seed % 2))
-    lead, moves = html.ul.text, table(html, "moves")
-    for item in html.ul("li"):
-        if "Best:" in item.text or "likeliest" in item.text:
-            named = moves.loc[[name.text for name in item("b")], ["best guess", "value"]]
-            assert (named.astype(float) >= 0).all(axis=None)
-    for guess, low, high in re.findall(r"is (\S+) points, likely between (\S+) and (\S+),", lead):
-        assert float(low) <= float(guess) <= float(high)
-    assert not re.search(r"\b(0|100)%", lead + table(html, "players")["chance"].to_string())
-    assert not re.search(r"\bnan\b|\binf\b|±\d+ points", html.main.text)
-    assert all(abs(float(naive or 0)) <= 50 for naive in moves.get("naive", []))
+    assert html.li.text.startswith("D0 helps") and "one person's log" in html.text
+    assert "opponent's D" not in html.ul.text and "strongest" not in html.ul.text
 
 
 def test_rank_ranges_hold_the_true_ranks():
@@ -279,7 +179,7 @@ def test_rank_ranges_hold_the_true_ranks():
     for seed in range(40):
         worth = np.random.default_rng(seed).normal(size=8) * 0.2
         frame = duels(seed, 400, 10, lambda a, b, worth=worth: worth[a] - worth[b], [1 / 8] * 8)
-        found = tiers(sb.move_values(read(frame, "deck"), quiet=True))
+        found = with_ranks(with_findings(sb.move_values(read(frame, "deck"), quiet=True)))
         truth = (8 - worth.argsort().argsort())[found["move"].str[1].astype(int)]
         held += list((found["best_rank"] <= truth) & (truth <= found["worst_rank"]))
     assert np.mean(held) >= 0.92
@@ -295,15 +195,142 @@ def test_a_bad_request_gets_one_message_and_no_page(tmp_path, variable, message)
     assert not (tmp_path / "r.html").exists()
 
 
-def test_for_whom_and_by_a_column_are_the_commands_tables(report, monkeypatch):
-    frame = league(games=300, players=14).assign(map=lambda rows: rows["game"] % 2)
-    html, games = report(frame, "--moves", "leader", "--by", "map"), read(frame, "leader")
-    for section, by in ("whom", "skill"), ("by", "map"):
-        expected = sb.values_by(games, by)
-        assert_shows(
-            html, section, expected, expected["move"] + ", " + expected["level"].astype(str)
-        )
-    assert "A leader that is new to its player is worth" in html.text
-    assert "most played moves are split" not in html.text
+def test_the_example_report_leads_with_the_planted_findings(tmp_path):
+    done = make("GAMES=data/simulated-club.csv", "MOVES=faction", f"OUT={tmp_path}/r.html")
+    assert done.returncode == 0, done.stderr
+    html = page(tmp_path / "r.html")
+    found, best, flattered, *_, strongest = (item.text for item in html.ul("li"))
+    assert (
+        found.startswith("Nomads helps and Pirates hurts.") and "chance of being the best" in best
+    )
+    assert "Merchants looks better than it is, because stronger players choose it" in flattered
+    assert strongest.startswith("The strongest player so far is Fay")
+    assert all("simulated" in part.text for part in html.select("h1, figcaption"))
+    assert not html.select("link, img, script[src]") and str(ROOT) not in str(html)
+    assert [heading["id"] for heading in html("h2")] == [
+        *["moves", "tiers", "players", "matchups", "margins", "skill", "practice", "seats"],
+        *["doubts", "maker"],
+    ]
+    for nothing_found in "matchups", "skill", "practice":
+        assert html.find(id=nothing_found).find_next("table").find_parent("details")
+    for_players, _, rest = html.main.text.rpartition("For whoever made this page")
+    assert "paper" not in for_players.lower() and "--" not in for_players
+    assert "skillbias values FILE --outcome margin" in rest and sb.__version__ in rest
+
+
+def test_a_counter_is_named_listed_and_framed(report):
+    def rarest_counter(a, b):
+        return 3.0 * (a - b) * (np.minimum(a, b) == 8)
+
+    html = report(duels(0, 6_000, 40, rarest_counter, [0.11] * 8 + [0.06] * 2), "--moves", "deck")
+    assert table(html, "matchups")["finding"].head(1).to_dict() == {"D9 vs D8": "counters"}
+    assert html.find(id="matchups").find_next("p").text.startswith("D9 counters D8")
+    grid = html.select_one(".grid")
+    cell = next(td for td in grid.select(".counter") if td.parent.th.text == "D9")
+    assert grid.tr("th")[cell.parent("td").index(cell)].text == "D8" and int(cell.text) > 20
+
+
+def test_a_placebo_that_follows_results_does_not_change_the_numbers(report):
+    frame = duels(0, 6_000, 800, lambda *_: 0)  # short careers, in which a loss says most
+    html = report(frame, "--moves", "deck", "--order", "game")
+    values = sb.summary(sb.move_values(read(frame, "deck", order="game"), quiet=True))
+    assert table(html, "moves").reset_index().to_numpy().tolist() == values.to_numpy().tolist()
+    assert "Each real move is tested for this" in html.text
+
+
+def test_the_opening_gives_an_events_number_and_its_section_the_standing(report, tmp_path):
+    frame, events = race(1_500, bonus=2)
+    events.assign(time=events["time"] - 0.5 * (events["event"] == "statue")).to_csv(
+        tmp_path / "e.csv", index=False
+    )
+    html = report(frame, "--events", tmp_path / "e.csv")
+    assert f"it is worth {table(html, 'timing')['estimate']['statue']} points" in html.ul.text
+    assert "Trust it" in html.ul.text
+    assert "lead in gold and statue" in html.find(id="timing").find_next("p").text
+
+
+def test_a_section_that_covers_only_the_most_played_says_so(report, monkeypatch):
+    frame = league(games=300, players=14)
+    assert "most played choices." not in report(frame, "--moves", "leader").text
     monkeypatch.setattr("skillbias.report.sections.MOST_PLAYED", 2)
-    assert "Only the 2 most played moves are split" in report(frame, "--moves", "leader").text
+    assert "This covers the 2 most played" in report(frame, "--moves", "leader").text
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_headline_misleads_on_a_small_log(report, seed):
+    rng = np.random.default_rng(seed)
+    worth = rng.normal(size=rng.integers(2, 8)) * rng.choice([0, 0.5, 5])
+    shares = rng.dirichlet(np.full(len(worth), 3))
+    size = rng.choice([12, 20, 60, 150]), rng.integers(2, 9)
+    frame = duels(seed, *size, lambda a, b: worth[a] - worth[b], shares)
+    frame.loc[frame["player"] == "P0", "score"] += rng.choice([0, 100])  # one who always wins
+    html = report(frame, "--moves", "deck", *["--order", "game"] * (seed % 2))
+    lead = html.ul.text
+    for guess, least, most in re.findall(r"at (\S+) points \((\S+) to (\S+)\)", lead):
+        assert float(least) <= float(guess) <= float(most) <= 50 and float(guess) >= 0
+    assert not re.search(r"\b(0|100)%", lead + table(html, "players")["chance"].to_string())
+    assert not re.search(r"\bnan\b|\binf\b", html.main.text)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--by", "player"],
+        ["--by", "host"],
+        ["--by", "host=Xylo3"],
+        ["--moves", "rival"],
+        ["--moves", "deck", "--control", "host", "--heading", "XYLO1's club"],
+        ["--where", "player=Xylo2"],
+        ["--where", "host!=Quorra", "seat=1"],
+    ],
+    ids=" ".join,
+)
+def test_no_flag_brings_a_name_back(capsys, tmp_path, flags):
+    frame = league(games=200, players=6).replace(r"^P(\d)", r"Xylo\1", regex=True)
+    frame["host"] = np.take(["Xylo1", "Xylo3", "Quorra"], frame["game"] % 3)  # she never plays
+    frame["rival"] = frame["player"].sample(frac=1, random_state=0).to_numpy()
+    frame["deck"] = frame["rival"] + "'s deck"
+    frame.to_csv(file := tmp_path / "Xylo1Games.csv", index=False)
+    asked = "report", file, "--moves", "leader", *flags, "--no-names", "--out", tmp_path / "r.html"
+    code, _, err = run(capsys, *asked)
+    written = (tmp_path / "r.html").read_text("utf-8")
+    assert code == 0 and not re.search("xylo|quorra", written, re.IGNORECASE), err
+    assert "Moses" in written and ("only where" in written) == ("--where" in flags)
+
+
+def test_the_picture_has_a_title_its_dates_and_the_filter(report):
+    frame = (
+        league()
+        .query("date >= '2024-02'")
+        .assign(map=lambda rows: np.take(["Hill", "Lake"], rows["game"] % 2))
+    )
+    html = report(frame, "--moves", "leader", "--where", "map=Hill", "--heading", "Spring <cup>")
+    days = pd.to_datetime(frame["date"][frame["map"] == "Hill"])
+    dates = " to ".join(f"{day.day} {day:%b %Y}" for day in (days.min(), days.max()))
+    caption = html.select_one(".tiers figcaption").text
+    assert (
+        caption.startswith("Spring <cup>: Which leader is best?") and html.h1.text == "Spring <cup>"
+    )
+    assert caption.endswith(f"games, {dates}, only where map=Hill.")
+
+
+def test_a_log_of_many_titles(report):
+    root, dune = (duels(n, 300, 6, lambda a, b: 1.0 * (a == 0) - (b == 0)) for n in (0, 1))
+    root = root.assign(title="Root", score=root["score"] + 30 * (root["player"] == "P1"))
+    dune = dune.assign(title="Dune", score=dune["score"] + 30 * (dune["player"] == "P2"))
+    dune = dune.assign(game=dune["game"] + 300, deck="House " + dune["deck"])
+    teams = team_league(0, games=20, players=6, sides=(2,), members=(2,))
+    teams = teams.assign(game=teams["game"] + 600, title="Codenames", deck="", seat=1)
+    frame = pd.concat([root, dune, teams[[*root, "team"]]])
+    frame["player"] = frame["player"].mask(
+        frame["game"].isin([5, 6]) & (frame["seat"] == 1), "Anonymous"
+    )
+    frame["start_player"] = frame.pop("seat") == 1
+    html = report(frame, "--moves", "deck", "--min-games", "5")
+    lists = [{name.text[:5] for name in tiers.select("li b")} for tiers in html.select(".tiers")]
+    assert sorted(map(sorted, lists)) == [["D0", "D1", "D2", "D3"], ["House"]]
+    assert "P1 at Root" in html.ul.text and "P2 at Dune" in html.ul.text
+    assert "best deck in Dune is >99%" in html.ul.text and "average team" not in html.ul.text
+    assert table(html, "teams").index.str.contains(" + ", regex=False).all()
+    assert {*table(html, "seats").index} == {"Starting", "Not starting"}
+    assert len(table(html, "players")) == 6

@@ -19,8 +19,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::skillbias.errors.SkillBiasWarni
 def test_best_guesses_equal_a_weighted_sample_from_the_prior(centred):
     value, se = np.array([0.15, -0.02, -0.08]), np.array([0.08, 0.1, 0.06])
     rng = np.random.default_rng(0)
-    spread, mean = np.abs(rng.normal(0, 0.1, (400_000, 1))), rng.normal(0, 0.1, (400_000, 1))
-    truth = mean * (not centred) + spread * rng.normal(size=(400_000, 3))
+    spread, mean = np.abs(rng.normal(0, 0.07, (400_000, 1))), rng.normal(0, 0.1, (400_000, 1))
+    truth = mean * (not centred) + spread * rng.standard_t(2, size=(400_000, 3))
     weight = stats.norm.pdf(value, truth, se).prod(axis=1)
     guess, draws = guesses.best_guesses(value, se, centred=centred)
     np.testing.assert_allclose(guess, np.average(truth, 0, weight), atol=0.002)
@@ -167,7 +167,7 @@ def test_a_chess_export_needs_no_flag_but_the_moves(tmp_path, capsys):
         head = "".join(f'[{name} "{value}"]\n' for name, value in tags.items())
         games.append(f"{head}\n1. {first} {reply} 2. Nf3 Nf6 {result}\n\n")
     (tmp_path / "me.pgn").write_text("".join(games))
-    code, out, err = run(capsys, "values", tmp_path / "me.pgn", "--moves", "opening")
+    code, out, err = run(capsys, "values", tmp_path / "me.pgn", "--moves", "opening", "--details")
     mine = next(line for line in out.splitlines() if "as white" in line and " 1.d4 " in line)
     assert code == 0 and "good" in mine and "opening as black" in out and "one person's log" in err
     named = sb.move_values(read(tmp_path / "me.pgn", "opening_name"), quiet=True)

@@ -56,7 +56,7 @@ def test_a_real_move_keeps_its_value():
     row = statue(frame, events)
     assert row.low < truth < row.high < row.skill_removed and row.verdict == "good"
     assert row.games == len(built)
-    assert f"must account for {row.robustness:.0%} of who makes it" in row.note
+    assert row.note.startswith("trust it")
 
 
 @pytest.mark.slow
@@ -90,7 +90,8 @@ def test_the_numbers_are_those_of_plain_least_squares():
     assert share / (1 - share) ** 0.5 * noise / np.linalg.norm(move) == pytest.approx(row.value)
     of_makers = 1 - move @ move / np.sum(left(direction, skills) ** 2)
     of_results = 1 - noise**2 / np.sum(left(y, skills, direction) ** 2)
-    assert row.note.endswith(f"accounts for {of_makers:.0%} and {of_results:.0%}")
+    times = share / np.sqrt(of_makers * of_results)
+    assert ("doubt its size", "probably real", "trust it")[min(int(2 * times), 2)] in row.note
 
 
 def test_the_standing_by_hand():

@@ -89,7 +89,7 @@ def beside_other_levels(table: pd.DataFrame) -> pd.DataFrame:
     of_others = precision.groupby(move).transform("sum") - precision
     others = ((precision * change).groupby(move).transform("sum") - precision * change) / of_others
     rows = rows.assign(gap=change - others, gap_se=np.sqrt(1 / precision + 1 / of_others))
-    rows = rows.assign(z=(rows["gap"] / rows["gap_se"]).abs().round(6))[::-1]
+    rows = rows.assign(z=(rows["gap"] / rows["gap_se"]).abs().round(6)).sort_index()[::-1]
     return rows.sort_values("z", ascending=False, kind="stable").drop_duplicates(["group", "move"])
 
 

@@ -1,12 +1,12 @@
 """Every number of a table as text: for `--details`, and as CSV for programs."""
 
-import textwrap
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import wcwidth
 
 from skillbias.errors import find
 from skillbias.games import Games
@@ -268,4 +268,4 @@ def _aligned(shown: pd.DataFrame) -> str:
 
 
 def wrap(paragraph: str) -> str:
-    return textwrap.fill(paragraph, SCREEN, break_on_hyphens=False)
+    return "\n".join(wcwidth.wrap(paragraph, SCREEN, break_on_hyphens=False))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias import verdicts
-from skillbias.answers.phrases import name, names, noun, row_names, without_flags
+from skillbias.answers.phrases import for_readers, name, names, noun, row_names
 from skillbias.findings import AVERAGE, FOUND, NO_VERDICT, TOO_EARLY, beside_other_levels
 from skillbias.fit.intervals import Z95
 from skillbias.questions.logs import OPPONENTS
@@ -27,7 +27,7 @@ def answer(table: pd.DataFrame) -> list[str]:
     """The first sentence answers the question. The others say what is best, and what to do next."""
     rows = table.assign(name=row_names(table)).dropna(subset="guess")
     if rows.empty:
-        why = without_flags(table["note"].mode()[0]).removeprefix("cannot be estimated: ")
+        why = for_readers(table["note"].mode()[0]).removeprefix("cannot be estimated: ")
         return [f"Nothing can be given a number yet: {why.partition(';')[0]}."]
     if "group" in rows and not (theirs := rows["group"].str.startswith(OPPONENTS)).all():
         rows = rows[~theirs]

@@ -55,8 +55,10 @@ def row_names(table: pd.DataFrame) -> pd.Series:
     return label
 
 
-def without_flags(note: str) -> str:
-    """A note for someone who only reads the answer: less its clauses that name a flag."""
+def for_readers(note: str) -> str:
+    """A note for someone who only reads the answer: less its clauses on flags and on Eq. 18."""
     clauses = re.split(r"(?<=[.;?]) ", note.replace("no verdict", "no finding"))
-    plain = (clause for clause in clauses if not re.search(r"(^|[ (])--[a-z]", clause))
+    plain = (
+        clause for clause in clauses if not re.search(r"(^|[ (])--[a-z]|paper's formula", clause)
+    )
     return " ".join(plain).rstrip(";")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from skillbias import text, verdicts
 from skillbias.answers import moves
-from skillbias.answers.phrases import as_html, as_text, noun, row_names, without_flags
+from skillbias.answers.phrases import as_html, as_text, for_readers, noun, row_names
 from skillbias.answers.players import own_story, strongest
 from skillbias.errors import InputError
 from skillbias.findings import beside_other_levels, most_telling, with_findings
@@ -187,7 +187,7 @@ def _notes(rows: pd.DataFrame, has_numbers: bool = True) -> list[str]:
     if "level" in rows:
         label = label + ", " + rows["level"].astype(str)
     if has_numbers:
-        notes = notes.map(without_flags)
+        notes = notes.map(for_readers)
     return [
         printable(f"{some(names, 4)}: {note}.")
         for note, names in label.groupby(notes, sort=False)
@@ -248,7 +248,7 @@ def summary(table: pd.DataFrame) -> pd.DataFrame:
     ['Nomads', 'helps']
     """
     answer = answer_of(table)
-    notes = answer.rows["note"].map(without_flags)
+    notes = answer.rows["note"].map(for_readers)
     shown = answer.shown.assign(note=notes) if notes.ne("").any() else answer.shown
     result = Summary(shown.reset_index(drop=True))
     result.attrs, result._answer = {}, answer

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias import text
-from skillbias.answers.phrases import as_text, row_names, without_flags
+from skillbias.answers.phrases import as_text, for_readers, row_names
 from skillbias.answers.players import own_story
 from skillbias.answers.summary import Answer
 from skillbias.findings import most_telling, with_findings
@@ -31,7 +31,7 @@ def rows(answer: Answer) -> dict[str, Any]:
     kept = (
         rank_by_games(table, found | table.index.isin([*known[:ENDS], *known[-ENDS:]])) <= MOST_ROWS
     )
-    shown = answer.shown.assign(note=table["note"].map(without_flags).map(printable))[kept]
+    shown = answer.shown.assign(note=table["note"].map(for_readers).map(printable))[kept]
     shown = shown.loc[:, shown.ne("").any()]
     cells = zip(found[kept], shown.to_numpy().tolist(), strict=True)
     return {"columns": list(shown), "rows": list(cells), "missing": int((~kept).sum())}

@@ -186,8 +186,8 @@ def _notes(
     return {
         "games": games,
         "read_as": read_as(games) if names else "",
-        "serious": [phrases.without_flags(hide(note)) for note in serious],
-        "doubts": [phrases.without_flags(hide(note)) for note in doubts if note not in serious],
+        "serious": [phrases.for_readers(hide(note)) for note in serious],
+        "doubts": [phrases.for_readers(hide(note)) for note in doubts if note not in serious],
         "notes": [*(of_reading or ["Every row of the file was used."]), *map(hide, doubts)],
     }
 

@@ -1,0 +1,137 @@
+"""A seeded slice of the grid, how it marks, and that the docs hold its results."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from grid import __main__ as command
+from grid import marks, table
+from grid.questions import QUESTIONS
+from grid.worlds import WORLDS
+from helpers import ROOT
+
+import skillbias as sb
+from skillbias.findings import FOUND
+
+pytestmark = pytest.mark.filterwarnings("ignore::skillbias.errors.SkillBiasWarning")
+
+STORED = pd.read_csv(ROOT / "data/grid-simulated.csv")
+SLICE = {
+    "at random": list(QUESTIONS),
+    "a patch changes the seat": ["by period"],
+    "the lowest score wins": ["values", "by score", "opening"],
+    "a ladder with ratings": ["by skill", "players"],
+    "events in whole turns": ["timing"],
+    "a log, decks kept long": ["values"],
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("world", SLICE)
+def test_a_slice_of_the_grid(world):
+    runs = [
+        counts
+        for planted in (False, True)
+        for seed in range(4)
+        for counts in marks.run(world, seed, planted, SLICE[world])
+    ]
+    totals = pd.DataFrame(runs).drop(columns=["world", "question"]).groupby("with_effects").sum()
+    questions = pd.DataFrame(runs).query("not with_effects")
+    # So few runs can only be judged together: cell by cell, one false claim would fail.
+    luck = marks.LUCK * np.sqrt(marks.MOST_FALSE * (1 - marks.MOST_FALSE) / len(questions))
+    assert (questions["false"] > 0).mean() <= marks.MOST_FALSE + luck
+    ranges, held = totals[["range", "held"]].sum()
+    assert held >= marks.LEAST_COVERAGE * ranges - marks.LUCK * np.sqrt(0.92 * 0.08 * ranges)
+    assert totals["found"][True] >= totals["planted"][True] / 3 > 0
+
+
+def counts(runs, **changes):
+    run = {"world": "w", "question": "q", "with_effects": False, "said": 0, "false": 0}
+    return [
+        run | {"range": 10, "held": 10, "planted": 0, "found": 0, "withheld": 0} | changes
+    ] * runs
+
+
+@pytest.mark.parametrize(
+    ("runs", "passes"),
+    [
+        (counts(90) + counts(10, said=1, false=1), True),
+        (counts(86) + counts(14, said=1, false=1), False),
+        (counts(100, held=9), False),
+        (counts(100, range=0, held=0, withheld=10), True),
+        (counts(100, with_effects=True, planted=2, said=2, found=2), True),
+        (counts(100, with_effects=True, planted=2, said=1, found=1), False),
+    ],
+    ids=["within luck", "false", "narrow", "withheld", "found", "silent"],
+)
+def test_how_a_cell_is_marked(runs, passes):
+    released = pd.DataFrame([{"world": "w", "question": "q", "found": 0.9, "is_right": True}])
+    assert marks.cells(runs, released)["passes"].item() == passes
+
+
+def test_a_finished_batch_is_not_run_again(tmp_path):
+    first = command.batch(tmp_path, "leaders build", False, range(1))
+    [saved] = tmp_path.iterdir()
+    assert json.loads(saved.read_text()) == first != []
+    saved.write_text("[1]")
+    assert command.batch(tmp_path, "leaders build", False, range(1)) == [1]
+
+
+def test_the_docs_hold_the_stored_results_and_name_every_failure():
+    assert list(STORED["world"].unique()) == list(WORLDS)
+    assert table.markdown(STORED) in (ROOT / "docs/measurements.md").read_text()
+    assert not table.unnamed_failures(STORED, ROOT)
+
+
+SIMULATED = [name for name in WORLDS if not WORLDS[name].needs and "shuffled" not in name]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SIMULATED)
+def test_no_two_parts_of_a_report_disagree(name, tmp_path):
+    world = WORLDS[name].make(0, WORLDS[name].planted_runs > 0)
+    path = sb.write_report(world.games, tmp_path / "r.html", world.controls, events=world.events)
+    page = BeautifulSoup(path.read_text("utf-8"), "html.parser")
+    page.find(id="maker").find_next("details").decompose()
+    assert not re.search(r" --[a-z]|\bnan\b|\binf\b|\bNone\b", page.main.get_text(" "))
+
+    for heading in page.select("#moves, #timing, #margins, #combos, #seats"):
+        rows = rows_under(heading)
+        said = str(heading.find_next(class_="answer"))
+        for listed, verb in re.findall(
+            r"((?:<b>.*?</b>(?:, | and )?)+?)(?:\d+ more)? ((?:probably )?h[eu][lr][pt])", said
+        ):
+            for move in BeautifulSoup(listed, "html.parser")("b"):
+                assert rows["finding"][move.text] == verb + "s"
+        is_folded = heading.find_next("table", class_="rows").find_parent("details") is not None
+        assert is_folded != rows["finding"].isin(FOUND).any()
+        for row in rows[rows["finding"] != ""].itertuples():
+            guess, (least, most) = float(row[1]), map(float, row[2].split(" to "))
+            assert least <= guess <= most and (
+                heading["id"] == "margins" or max(-least, most) <= 50
+            )
+            assert ("helps" not in row.finding or least >= 0) and (
+                "hurts" not in row.finding or most <= 0
+            )
+        if heading["id"] in ("moves", "timing"):
+            first = heading.find_next(class_="answer").text
+            assert first.partition(". ")[0].strip() in page.find(id="answers").text
+
+    for tier in page.select(".tier"):
+        rows = rows_under(page.find(id="moves")).rename(lambda move: move.partition(" (")[0])
+        for entry in tier.select("li:has(b)"):
+            move = entry.b.text
+            assert (
+                rows["finding"][move] == tier.span.text and rows["best guess"][move] in entry.text
+            )
+
+
+def rows_under(heading):
+    headings, *rows = (
+        [cell.text for cell in row(["th", "td"])]
+        for row in heading.find_next("table", class_="rows")("tr")
+    )
+    return pd.DataFrame(rows, columns=headings).set_index(headings[0])
