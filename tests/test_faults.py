@@ -91,6 +91,20 @@ def test_a_choice_that_follows_losses_gets_a_range_over_both_fits():
     assert plain.low == pytest.approx(with_form.low) and "--control form" in plain.note
 
 
+def test_skill_at_one_title_is_not_its_factions():
+    rng = np.random.default_rng(0)
+    player = seat_players(rng, np.ones(6), 2_000, 2)
+    is_root = np.broadcast_to(np.arange(2_000)[:, None] % 2 == 0, player.shape)
+    expert = is_root & (player == 0)
+    first = rng.random(player.shape) < np.where(expert, 0.9, 0.2)
+    faction = np.take(["Guild", "Fremen", "Eyrie", "Cats"], 2 * is_root + first)
+    rows = duels(
+        rng, player, 3.0 * expert, faction=faction, title=np.where(is_root, "Root", "Dune")
+    )
+    cats = sb.move_values(read(rows, "faction"), only="Cats").iloc[0]
+    assert cats.naive > 0.1 and cats.low < 0 < cats.high
+
+
 def statue(planted=False, **options):
     world = races.race(0, planted, **options)
     return sb.timed_values(world.games, world.events, only="statue").iloc[0]

@@ -330,7 +330,7 @@ def test_a_log_of_many_titles(report):
     lists = [{name.text[:5] for name in tiers.select("li b")} for tiers in html.select(".tiers")]
     assert sorted(map(sorted, lists)) == [["D0", "D1", "D2", "D3"], ["House"]]
     assert "P1 at Root" in html.ul.text and "P2 at Dune" in html.ul.text
-    assert "best deck in Dune is >99%" in html.ul.text and "average team" not in html.ul.text
+    assert "best deck in Dune is" in html.ul.text and "average team" not in html.ul.text
     assert table(html, "teams").index.str.contains(" + ", regex=False).all()
     assert {*table(html, "seats").index} == {"Starting", "Not starting"}
     assert len(table(html, "players")) == 6

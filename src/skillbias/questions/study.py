@@ -24,6 +24,7 @@ from skillbias.fit.within import Regression
 from skillbias.games import Games
 from skillbias.questions import cautions, logs, titles
 from skillbias.questions.request import Names, require_games
+from skillbias.support.arrays import pair_labels
 from skillbias.support.words import as_list, count, fold
 
 NUMBERS = ["naive", "value", "se", "half_width", "low", "high", "p"]
@@ -192,7 +193,11 @@ class Study:
 
     @cached_property
     def _unit(self) -> np.ndarray:
-        return design.skill_units(self.games, self.fixed_skill)
+        unit = design.skill_units(self.games, self.fixed_skill)
+        if not titles.of_moves(self.recorded):
+            return unit
+        # To be good at one title is not to be good at another.
+        return pair_labels(unit, pd.factorize(titles.of_rows(self.recorded))[0])
 
     @cached_property
     def _by_habits(self) -> bool:
