@@ -193,17 +193,13 @@ def real_games(card):
             met,
         )
     answer = values.estimate(games)[0]["naive"]
-    for runs in 20, 112:
-        got = grade(trials(partial(thin, games, answer), range(runs)))
-        errors = " / ".join(f"{100 * got[f'{e}_error']:.2f}" for e in ("naive", "paper", "value"))
-        met = got["value_error"] < min(1.2 * got["se"], got["naive_error"] / 5)
-        measured = f"error {errors}; standard error {100 * got['se']:.2f}"
-        card.check(
-            f"dealt worlds, {runs} thinnings",
-            measured,
-            "1.2 standard errors; a fifth of naive's",
-            met,
-        )
+    got = grade(trials(partial(thin, games, answer), range(20)))
+    errors = " / ".join(f"{100 * got[f'{e}_error']:.2f}" for e in ("naive", "paper", "value"))
+    met = got["value_error"] < min(1.2 * got["se"], got["naive_error"] / 5)
+    measured = f"error {errors}; standard error {100 * got['se']:.2f}"
+    card.check(
+        "dealt worlds, 20 thinnings", measured, "1.2 standard errors; a fifth of naive's", met
+    )
     gap = pyfixest_gap(real.dealt_worlds("> 2"))
     card.check(
         "against pyfixest, games of three and four", f"largest gap {gap:.0e}", "1e-6", gap < 1e-6

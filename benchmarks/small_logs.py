@@ -1,6 +1,5 @@
 """Best guesses in simulated clubs, and the players' chances. accuracy.py runs these."""
 
-
 import numpy as np
 import pandas as pd
 import real

@@ -267,7 +267,7 @@ def test_the_book(book, visit):
     links = {link.text: link["href"] for link in paper.select("article td a")}
     page, _, anchor = links["Figure 3"].partition("#")
     target = visit((book / "docs" / page).resolve(), f"#{anchor}").locator(f"#{anchor}")
-    figure = target.page.get_by_alt_text("The leaders of Age II")
+    figure = target.page.get_by_alt_text("Figure 3. Leaders of Age II")
     assert 0 < figure.bounding_box()["y"] - target.bounding_box()["y"] < PHONE["height"]
     visit(book / "notebooks/01-toy-model.html").wait_for_selector(".cell_output mjx-container")
 
@@ -304,3 +304,25 @@ def test_the_book_on_a_phone(book, visit):
     chart.click()
     assert chart.bounding_box()["width"] > 2 * PHONE["width"]
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+@pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_no_page_scrolls_sideways_and_no_result_is_cut_off(book, visit, size):
+    page = visit(book / "index.html")
+    page.set_viewport_size(size)
+    for path in [*book.glob("*.html"), *book.glob("[dn]*/*.html")]:
+        page.goto(path.as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], path
+        assert page.evaluate(
+            """[...document.querySelectorAll('.cell_output td')].every(cell =>
+            cell.getBoundingClientRect().right <= cell.closest('.cell_output').getBoundingClientRect().right + 1)"""
+        ), path
+
+
+def test_every_notebook_says_how_to_run_it_and_is_offered_whole(book):
+    for notebook in (ROOT / "notebooks").glob("*.ipynb"):
+        path = book / "notebooks" / f"{notebook.stem}.html"
+        article = BeautifulSoup(path.read_text("utf-8"), "html.parser").article
+        download = path.parent / article.select_one("a.download")["href"]
+        assert download.read_bytes() == notebook.read_bytes() and "make lab" in article.text
+        assert article.select("a[href*=glossary]")

@@ -18,7 +18,7 @@ FILES = [
     "LICENSE",
     "CITATION.cff",
     "data/*.*",
-    "docs/*.md",
+    "docs/*.*",
     "notebooks/*.md",
     "figures/*.png",
     "src/skillbias/paper.py",
@@ -41,6 +41,7 @@ def copy_sources(source: Path) -> None:
             shutil.copyfile(file, target)
     for file in (ROOT / "notebooks").glob("*.ipynb"):
         nbformat.write(for_readers(file), source / "notebooks" / file.name)
+    shutil.copytree(ROOT / "notebooks", source / "originals", ignore=shutil.ignore_patterns(".*"))
     shutil.copytree(ROOT / "docs/book", source, dirs_exist_ok=True)
     (source / "reference.rst").write_text(reference(), "utf-8")
 
@@ -61,9 +62,21 @@ def for_readers(file: Path) -> nbformat.NotebookNode:
         tags = cell.metadata.get("tags", [])
         if "parameters" in tags or (PLUMBING.search(cell.source) and "by-hand" not in tags):
             cell.metadata["tags"] = ["hide-input"]
-        if "alt" in cell.metadata:
-            cell.metadata["mystnb"] = {"image": {"alt": cell.metadata["alt"]}}
+        for output in cell.outputs:
+            if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
+                cell.metadata["mystnb"] = {"image": {"alt": alt}}
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(how_to_run(file, notebook)))
     return notebook
+
+
+def how_to_run(file: Path, notebook: nbformat.NotebookNode) -> str:
+    data = "Run `make data` once for its games. " if "needs_download" in notebook.metadata else ""
+    return (
+        "```{admonition} Run it yourself\n"
+        f"{{download}}`Download this notebook <../originals/{file.name}>`, or find it in "
+        f"`notebooks/` of [your copy of the project](../README.md). {data}`make lab` opens it "
+        "there. Change a number in any cell, and choose *Run All Cells* from the menu *Run*.\n```"
+    )
 
 
 def reference() -> str:

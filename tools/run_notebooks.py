@@ -45,9 +45,7 @@ def execute(
     done.metadata.pop("papermill", None)
     done.metadata["language_info"] = {"name": "python"}
     for cell in done.cells:
-        cell.metadata = {
-            key: cell.metadata[key] for key in ("alt", "tags") if cell.metadata.get(key)
-        }
+        cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
         join_streams(cell.get("outputs", []))
     if output:
         output.parent.mkdir(parents=True, exist_ok=True)

@@ -21,7 +21,7 @@ from skillbias.plots import (
     plot_preferences,
     plot_verdicts,
 )
-from skillbias.plots.style import STYLE
+from skillbias.plots.style import STYLE, row_labels
 from skillbias.support import progress
 from skillbias.text import readable
 
@@ -33,6 +33,7 @@ __all__ += [
     "save",
     "say",
     "show",
+    "show_figure",
     "stronger_games",
 ]
 
@@ -119,7 +120,23 @@ def save(name: str, numbers: pd.DataFrame, folder: str = "", *, pdf: bool = Fals
         csv.write_text(table, encoding="utf-8")
     if pdf and (changed or not vector.exists()):
         plt.savefig(vector, metadata=dict.fromkeys(["Creator", "Producer", "CreationDate"]))
-    plt.show()
+    show_figure(numbers)
+
+
+def show_figure(numbers: pd.DataFrame) -> None:
+    """Show the current figure, with an alt text made from its own words and numbers."""
+    from IPython.display import display
+
+    figure = plt.gcf()
+    said = [figure.get_suptitle() or figure.axes[0].get_title("left")]
+    labels = (label for ax in figure.axes for label in (ax.get_ylabel(), ax.get_xlabel()))
+    said += [f"It shows: {'; '.join(filter(None, dict.fromkeys(labels))).rstrip('.')}"]
+    column = next((name for name in ("value", "shrunk", "all", "naive") if name in numbers), None)
+    if "move" in numbers and column and numbers[column].count() > 1:
+        ranked = row_labels(numbers.dropna(subset=column).sort_values(column))
+        said.append(f"The highest is {ranked[-1]}, and the lowest {ranked[0]}")
+    display(figure, metadata={"image/png": {"alt": " ".join(f"{'. '.join(said)}.".split())}})
+    plt.close(figure)
 
 
 def _is_saved(png: Path, picture: bytes, csv: Path, table: str) -> bool:

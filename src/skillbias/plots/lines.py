@@ -62,7 +62,7 @@ def plot_career(games: Games, player: str, ax: Axes | None = None) -> Axes:
             "Chance of beating\nan average player",
             "Chance that an average\nteam wins with them",
         )
-        ax.set_ylabel(team if games.has_teams else solo)
+        ax.set_ylabel(team if games.mostly_teams else solo)
         add_footnote(ax, "Shaded: the 95% range. Each stretch is pulled toward the whole career.")
     return ax
 
