@@ -94,7 +94,7 @@ def _show(arguments: Arguments) -> None:
         "\n".join(f"Note: {note}" for note in games.notes) or "Nothing was set aside.",
     ]
     if out:
-        table, moves = _tidy(games)
+        table, moves = tidy(games)
         write_whole(out, text.to_csv(table).encode())
         flags = as_flags({"moves": moves, "merge_spellings": arguments.merge_spellings})
         again = quoted(["skillbias", "read", str(out), *flags])
@@ -106,7 +106,7 @@ def _paths(arguments: Arguments) -> list[Path]:
     return [path for file in arguments.file for path in expand(file)]
 
 
-def _tidy(games: "sb.Games") -> tuple[Any, list[str]]:
+def tidy(games: "sb.Games") -> tuple[Any, list[str]]:
     """A row for each player, under headers that need no flags, and the headers of the moves."""
     from skillbias.read.headers import CONTROL, ROLES, key, match
 
