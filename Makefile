@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup figures paper notebooks test quick oldest lint lab data report grid bench book pins
+.PHONY: help setup open figures paper notebooks test quick oldest lint lab data report grid bench book pins
 
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 
@@ -27,6 +27,9 @@ setup: $(READY) ## install the pinned packages in .venv (every other target does
 	$(PYTHON) -m venv .venv
 	$(PY) -m pip install --quiet --disable-pip-version-check -r requirements.txt -e .
 	@touch $@
+
+open: $(READY) ## a page in your browser, to drop your own games on
+	@$(PY) -m skillbias open
 
 figures: $(READY) ## run every notebook, and redraw figures/
 	$(SIDE_BY_SIDE) $(PY) tools/run_notebooks.py

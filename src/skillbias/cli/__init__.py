@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from skillbias import __version__
-from skillbias.cli import journals, questions, reading, report, timing
+from skillbias.cli import journals, page, questions, reading, report, timing
 from skillbias.cli.abbreviations import spelt_out
 from skillbias.cli.output import tell
 from skillbias.errors import InputError, SkillBiasWarning
@@ -57,5 +57,6 @@ def parser() -> argparse.ArgumentParser:
                 group.add_argument(
                     option.flag, dest=option.name, help=option.help, **option.settings
                 )
+    page.add_options(commands.add_parser("open", help="a page to drop a file on"))
     journals.add_steps(commands.add_parser("tta", help="Through the Ages journals"))
     return top

@@ -1,0 +1,1 @@
+"""The page of `skillbias open`. It asks and shows: the reader and the report decide."""
