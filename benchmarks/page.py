@@ -13,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from playwright import sync_api as playwright
 from scorecard import Scorecard
 
 ROOT = Path(__file__).parents[1]
@@ -54,15 +55,20 @@ def drop(tab, *files):
 
 def option(tab, question, answer):
     """An option of a drop-down, once that is open. Both go by how they begin."""
-    settle(tab)
-    tab.get_by_role("combobox", name=re.compile(f"^{re.escape(question)}")).click()
-    return tab.get_by_role("option", name=re.compile(f"^{re.escape(answer)}( |$)"))
+    wanted = tab.get_by_role("option").filter(has_text=re.compile(f"^{re.escape(answer)}( |$)"))
+    for _ in range(PATIENCE):  # a drop-down closes if the page scrolls under it
+        settle(tab)
+        tab.get_by_role("combobox", name=re.compile(f"^{re.escape(question)}")).click()
+        with contextlib.suppress(playwright.TimeoutError):
+            wanted.hover(timeout=2000)
+            return wanted
+    raise AssertionError(f"{question} has no option {answer}")
 
 
 def choose(tab, question, *answers):
     for answer in answers:
         option(tab, question, answer).click()
-        tab.keyboard.press("Escape")
+        tab.mouse.click(5, 300)  # in the margin, to close it
 
 
 @contextlib.contextmanager
@@ -89,7 +95,6 @@ def sentences(card):
             tab.get_by_text("5 moves").wait_for()
             for end in ["lowest", "highest"] * 5:
                 answer = option(tab, "How do we tell", f"The {end}")
-                answer.hover()
                 start = time.perf_counter()
                 answer.click()
                 shown = f"""document.body.innerText.includes("The {end} 'score' wins")"""

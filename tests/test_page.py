@@ -1,4 +1,4 @@
-"""`skillbias open`, by clicks in Chromium. Every file is simulated, with a choice planted to win."""
+"""`skillbias open`, by clicks in Chromium. Each file is simulated, with a planted effect."""
 
 import json
 import os
@@ -49,17 +49,17 @@ def server(tmp_path_factory):
         served(program=program, env=os.environ | places, cwd=home, stdout=log) as address,
         chromium() as browser,
     ):
-        yield SimpleNamespace(address=address, home=home, calls=calls, browser=browser)
+        window = browser.new_context(viewport={"width": 1280, "height": 1400})
+        window.set_default_timeout(1000 * PATIENCE)
+        yield SimpleNamespace(address=address, home=home, calls=calls, window=window)
 
 
 @pytest.fixture
 def tab(server):
     """Whatever a test does, nothing is asked of another host, and no file is left."""
     asked = []
-    with server.browser.new_context(viewport={"width": 1280, "height": 1400}) as context:
-        context.set_default_timeout(1000 * PATIENCE)
-        context.on("request", lambda request: asked.append(request.url))
-        tab = context.new_page()
+    with server.window.new_page() as tab:
+        tab.on("request", lambda request: asked.append(request.url))
         tab.on("websocket", lambda connection: asked.append(connection.url))
         tab.goto(server.address)
         yield tab
@@ -170,7 +170,8 @@ def villages(games=120):
 
 def test_roles_with_no_header(tab, report, tmp_path):
     lines = [
-        f"{1700000000 + 900 * n}|{winner}|Moon,{team},{name},{role},{['Loss', 'Win'][team == winner]}"
+        f"{1700000000 + 900 * n}|{winner}|Moon,{team},{name},{role},"
+        + ("Win" if team == winner else "Loss")
         for n, (seats, winner) in enumerate(villages())
         for name, role, team in seats
     ]

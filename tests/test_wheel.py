@@ -7,9 +7,11 @@ import venv
 import zipfile
 
 import pytest
+from browsers import chromium
 from helpers import ROOT
 from journals import invented_game, write
 from packaging.requirements import Requirement
+from page import PATIENCE, served
 
 pytestmark = pytest.mark.slow
 
@@ -22,6 +24,13 @@ def needs(requirements, found):
             found[requirement.name] = importlib.metadata.distribution(requirement.name)
             needs(found[requirement.name].requires, found)
     return found
+
+
+def link(distributions, packages):
+    for distribution in distributions.values():
+        for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
+            if not (packages / top).exists():
+                (packages / top).symlink_to(distribution.locate_file(top))
 
 
 def test_the_wheel(tmp_path):
@@ -43,10 +52,7 @@ def test_the_wheel(tmp_path):
         for name in pulled
         if name.startswith(("jupyter", "ipy", "nb", "papermill", "trueskill"))
     ]
-    for distribution in pulled.values():
-        for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
-            if not (packages / top).exists():
-                (packages / top).symlink_to(distribution.locate_file(top))
+    link(pulled, packages)
 
     def skillbias(*arguments):
         command = [tmp_path / "env/bin/python", "-I", "-m", "skillbias", *arguments]
@@ -62,3 +68,17 @@ def test_the_wheel(tmp_path):
     assert (tmp_path / "values.png").exists()
     skillbias("report", "table.csv", "--moves", "cards")
     assert "<svg" in (tmp_path / "report.html").read_text("utf-8")
+
+    program = [tmp_path / "env/bin/python", "-I", "-m", "skillbias"]
+    bare = subprocess.run([*program, "open"], cwd=tmp_path, capture_output=True, text=True)
+    [extra] = [Requirement(line) for line in wheel.requires if "'page'" in line]
+    extra.marker = None
+    assert bare.returncode == 2 and f"{program[0]} -m pip install '{extra}'" in bare.stderr
+    link(needs([str(extra)], {}), packages)
+    with served("table.csv", program=program, cwd=tmp_path) as address, chromium() as browser:
+        tab = browser.new_page()
+        tab.set_default_timeout(1000 * PATIENCE)
+        tab.goto(address)
+        tab.get_by_text("30 games").wait_for()
+        tab.get_by_text("Or try the example club").click()
+        tab.get_by_text("Game 1: Ivo (Merchants) beat").wait_for()

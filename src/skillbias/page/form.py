@@ -101,7 +101,7 @@ def _ask_result(row: str, answers: Options, columns: Mapping) -> Options:
 
 
 def _seat_moves(layout: Layout, moves: list[str], answers: Options, columns: Mapping) -> Options:
-    """Columns that the reader does not pair by itself are one for each seat, or the whole game's."""
+    """Columns that the reader leaves unpaired are one for each seat, or the whole game's."""
     loose = [name for name in moves if name in layout.moves and name not in layout.columns]
     if len(loose) == len(layout.seats):
         paired = [name for name in moves if name not in loose]
