@@ -224,7 +224,7 @@ def test_cells_stay_text_and_a_bad_file_loses_no_answer(tab, tmp_path):
     choose(tab, "What did they choose?", deck)
     see(tab, sentence := f"Game 1: {name} (Merchants) beat Ada")
     for file, content, message in [
-        ("**scan**.csv", "%PDF-1.7", "'**scan**.csv': The file is a web page or a PDF."),
+        ("**scan**.csv", "<html>A page", "'**scan**.csv': The file is a web page or a PDF."),
         ("wide.csv", ("a," * 10_001 + "\n") * 2, "more than the limit of 10,000 columns"),
     ]:
         (tmp_path / file).write_text(content)

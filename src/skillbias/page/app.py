@@ -12,7 +12,6 @@ from pathlib import Path
 import streamlit as st
 
 from skillbias import text
-from skillbias.answers.phrases import without_flags
 from skillbias.cli.reading import tidy
 from skillbias.errors import InputError, SkillBiasWarning
 from skillbias.games import Games
@@ -102,7 +101,7 @@ def show_games(table: Sheet, options: Options | None) -> Games | None:
     if objections_to(games):
         st.warning("This reading looks wrong. The notes below say why.")
     for note in games.notes or ["Nothing was set aside."]:
-        st.text(without_flags(note) or note)
+        st.text(note)
     return games
 
 
@@ -143,7 +142,7 @@ def offer_report(files: Files, games: Games, answers: Options) -> None:
 
 def complain(headline: str, message: str) -> None:
     st.error(headline)
-    st.text(without_flags(message) or message)
+    st.text(message)
 
 
 if __name__ == "__main__":
