@@ -42,7 +42,11 @@ def random_games(rng, sides, size):
             rating[name] = round(rating[name] + change, 1)
             seats.append(
                 {"game": number, "date": str(pd.Timestamp(2024, 1, 1) + pd.Timedelta(days=number))}
-                | {"player": name, "deck": rng.choice(DECKS), "team": ["Sun", "Moon"][n // size % 2]}
+                | {
+                    "player": name,
+                    "deck": rng.choice(DECKS),
+                    "team": ["Sun", "Moon"][n // size % 2],
+                }
                 | {"score": own, "rank": place, "won": "win" if place == 1 else "loss"}
                 | {"total": total[name], "change": change, "rating": rating[name]}
             )
@@ -107,7 +111,9 @@ def a_scoreline(game, helpers):
 
 def winners_and_losers(game, helpers):
     first, second = in_order(game)
-    own = {f"{side} {h}": s[h] for h in helpers for side, s in [("winner", first), ("loser", second)]}
+    own = {
+        f"{side} {h}": s[h] for h in helpers for side, s in [("winner", first), ("loser", second)]
+    }
     return [pick(first, "date") | {"winner": first["player"], "loser": second["player"]} | own]
 
 
@@ -118,17 +124,29 @@ def names_under_places(game, helpers):
 
 def a_column_a_person(game, helpers):
     scores = dict.fromkeys(PEOPLE) | {seat["player"]: seat["score"] for seat in game}
-    return [pick(game[0], "game", "date") | scores | ({"sum": sum(s["score"] for s in game)} if helpers else {})]
+    return [
+        pick(game[0], "game", "date")
+        | scores
+        | ({"sum": sum(s["score"] for s in game)} if helpers else {})
+    ]
 
 
 def from_both_sides(game, helpers):
     views = [game, game[::-1]]
-    return [pick(a, "date", "player", "won", *helpers) | {"opponent": b["player"]} for a, b in views]
+    return [
+        pick(a, "date", "player", "won", *helpers) | {"opponent": b["player"]} for a, b in views
+    ]
 
 
 LAYOUTS = {  # and the numbers of sides that each can have, and their size
-    **{f"a row a player, {r}": (partial(a_row_a_player, result=r), [2, 3, 4], 1) for r in ("score", "rank", "won")},
-    **{f"a row a game, {r}": (partial(a_row_a_game, result=r), [2, 3, 4], 1) for r in ("score", "rank", "won")},
+    **{
+        f"a row a player, {r}": (partial(a_row_a_player, result=r), [2, 3, 4], 1)
+        for r in ("score", "rank", "won")
+    },
+    **{
+        f"a row a game, {r}": (partial(a_row_a_game, result=r), [2, 3, 4], 1)
+        for r in ("score", "rank", "won")
+    },
     "seat by seat": (seat_by_seat, [2, 3], 1),
     "teams": (teams, [2], 3),
     "the winning team": (winning_team, [2], 3),
@@ -150,7 +168,9 @@ def write(layout, headers, seed, path):
     helpers = rng.sample(["total", "change", "rating"], rng.randint(0, 3))
     table = pd.DataFrame([row for game in games for row in rows_of(game, helpers)], dtype=object)
     if headers == "unknown":  # people's names stay: they are data
-        table.columns = [h if h in PEOPLE else "".join(rng.choices(ascii_lowercase, k=6)) for h in table]
+        table.columns = [
+            h if h in PEOPLE else "".join(rng.choices(ascii_lowercase, k=6)) for h in table
+        ]
     table.to_csv(path, index=False, header=headers != "none")
     return sorted(sorted(seat["player"] for seat in game if seat["rank"] == 1) for game in games)
 

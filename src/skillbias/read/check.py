@@ -41,6 +41,11 @@ def settle_result(rows: Sheet, layout: Layout, named: list[Result]) -> tuple[She
             is_serious = other is rival and taken.agreement(other) < 1
             rows = rows.noting(*_difference(taken, other, layout, is_serious))
         rows = rows.noting(*_direction(taken, claims))
+        if taken.is_running:
+            rows = rows.noting(
+                f"A player's {taken.name!r} changes little from game to game. If it is a rating or "
+                "a running total, name the result of each game instead."
+            )
     # Where the lowest wins, as in golf, what was given as a rank may be the game's own points.
     scores = [claim.name for claim in claims if claim.kind == "score" and claim.is_named]
     own = None if layout.kind == "won" else layout.result
@@ -120,17 +125,21 @@ def check_games(rows: Sheet, layout: Layout) -> list[str]:
     ):
         problem = f"{layout.game!r} holds names such as {some(ids, 1)}, and no ids of games."
         notes.append(Objection(CHECK + problem))
+    steps = score.groupby(frame[PLAYER], observed=True).diff()
+    rises, falls = (steps > 0).sum(), (steps < 0).sum()
+    if rises > 2 * FEWEST and falls < rises / 50 and layout.kind == "score":
+        notes.append(Objection(f"{CHECK}{layout.result!r} only ever grows, like a running total."))
     if is_drawn.mean() > 0.8:
         notes.append(Objection(f"{CHECK}by {layout.result!r}, nearly every game is a draw."))
-    if SIDE in frame and not layout.is_log and layout.result not in (None, layout.player):
+    if SIDE in frame and layout.result not in (None, layout.player):
         wins = (is_first & ~is_drawn).groupby(frame[SIDE]).sum()
         expected = (~is_drawn / game.groupby(game).transform("size")).groupby(frame[SIDE]).sum()
         losers = wins.index[(wins == 0) & (expected >= FEWEST / 2)]
-        if len(losers) and layout.names:
+        if len(losers) and layout.names and not layout.is_log:
             notes.append(f"{some(layout.names[n] for n in losers)} never wins. Is that a player?")
         elif len(losers) and not is_first[frame[SIDE] == 0].all():  # winners may be listed first
-            seats = [*dict.fromkeys(layout.sides or layout.headers(layout.player))]
-            problem = f"by {layout.result!r}, {some(seats[n] for n in losers)} never wins."
+            seats = [*dict.fromkeys(layout.sides or layout.seats)]
+            problem = f"by {layout.result!r}, the seat {some(seats[n] for n in losers)} never wins."
             notes.append(Objection(CHECK + problem))
     return notes
 

@@ -140,6 +140,10 @@ def _flags(reading: Reading, options: Options) -> str:
 
 
 def _words(reading: Reading) -> str:
-    """A number does not say whether high or low is good."""
-    doubt = " If the lowest score wins, write rank for score." if "score" in reading.options else ""
-    return first_games(reading.games, 1)[0] + doubt
+    """Its first game, and what the cells cannot tell."""
+    words, layout = first_games(reading.games, 1)[0], reading.games.layout
+    if layout.result in (None, layout.player):
+        return f"{words} This takes the order of the names for the result."
+    if "score" in reading.options:
+        return f"{words} If the lowest score wins, write rank for score."
+    return words

@@ -82,7 +82,10 @@ def search(source: Source, options: Options, sample: Sheet | None = None) -> lis
 
 
 def _is_settled(games: Games, extra: Options) -> bool:
-    """Once one column tells the games apart, a coarser one is no other reading."""
+    """Coarser games than some that fit are no other reading, nor are teams of the same seats."""
+    seats = games.layout.headers(games.layout.player)
+    if "team" in extra and extra.get("player") == seats:
+        return not games.has_teams
     return "game" in extra and games.layout.game != extra["game"]
 
 

@@ -15,6 +15,8 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """Each row's code, and each code's text. A missing cell is '', and 7.0 is '7'."""
     codes, values = pd.factorize(column, use_na_sentinel=False)
     cells = pd.Series(values)
+    if isinstance(cells.dtype, pd.StringDtype):
+        return codes, cells.fillna("").astype(str).str.strip()
     if isinstance(cells.dtype, pd.CategoricalDtype):
         cells = cells.astype(object)
     if pd.api.types.is_float_dtype(cells) or cells.dtype == object:
@@ -25,13 +27,14 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
 
 def as_text(column: pd.Series) -> pd.Series:
     codes, text = distinct(column)
-    return text.take(codes).set_axis(column.index).rename(column.name)
+    return pd.Series(text.array.take(codes), column.index, name=column.name)
 
 
 def folded(column: pd.Series) -> pd.Series:
     """The cells in the form in which they are compared."""
     codes, text = distinct(column)
-    return text.map(fold).astype(str).take(codes).set_axis(column.index).rename(column.name)
+    words = pd.Series([*map(fold, text.tolist())], dtype=str)
+    return pd.Series(words.array.take(codes), column.index, name=column.name)
 
 
 def is_among(column: pd.Series, words: set[str]) -> pd.Series:
@@ -49,6 +52,8 @@ def merge_spellings(
     # In chess, bxc3 is a pawn's move and Bxc3 a bishop's.
     key = spellings.str.replace(r"\bB(x[ac][1-8])", r"bishop \1", regex=True).map(fold)
     key = key.str.replace(r"(\w)\.$", r"\1", regex=True)
+    if key.is_unique:
+        return spellings
     table = pd.DataFrame({"text": spellings, "key": key, "uses": uses})
     totals = table.groupby(["key", "text"], as_index=False)["uses"].sum()
     ranked = totals.sort_values(["uses", "text"], ascending=[False, True])

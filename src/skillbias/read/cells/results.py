@@ -87,7 +87,7 @@ def outcomes(
     words = text.map(fold).astype(str)
     bare = words.str.replace("[ _]", "", regex=True).str.replace("–", "-")
     known = bare[~words.isin(BLANK | DRAWS | {"*"})]
-    winner = bare.str.replace(r"^(?:player|team|p)(?=.$)", "", regex=True).map(side_names(labels))
+    winner = bare.str.replace(r"^(?:player|team|p)(?=.$)", "", regex=True).map(_sides(labels))
     # Beside a 2, a 0 is no loss. And a `winner` of 0 or 1 may count the seats from 0.
     may_be_seats = "2" in set(known) or (fold(column.name) == "winner" and "1" in set(known))
     has_marks = len(labels) == 2 and not may_be_seats
@@ -109,7 +109,7 @@ def outcomes(
     return pd.Series(np.nan_to_num(won), column.index)
 
 
-def side_names(labels: Sequence[str]) -> dict[str, int]:
+def _sides(labels: Sequence[str]) -> dict[str, int]:
     """How an outcome may spell each side: its label, its number, or an initial such as H or B."""
     spellings = {fold(label).replace(" ", ""): n for n, label in enumerate(labels)}
     numbers = {} if "".join(labels).isdigit() else {str(n + 1): n for n in range(len(labels))}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from skillbias.errors import InputError
 from skillbias.read.cells import numbers, results
-from skillbias.read.cells.names import BLANK, folded
+from skillbias.read.cells.names import BLANK, as_text, folded
 from skillbias.read.headers import hints, key
 from skillbias.read.layout import GAME, PLAYER, SCORE, Layout
 from skillbias.read.scoring import scored
@@ -57,11 +57,16 @@ def find_claims(rows: Sheet, layout: Layout, named: list[Result]) -> list[Claim]
     own = [(layout.kind, layout.result)] if layout.result else []
     sources = dict.fromkeys([*own, *named], rows)
     used = {layout.game, layout.player, layout.team, layout.order, *layout.moves}
-    used |= {layout.label, *(name for _, name in sources)}
+    used |= {layout.label, rows.has("seat"), *(name for _, name in sources)}
     unused = [name for name in rows.frame if name == name.strip() and name not in used]
     has_name = any(name == layout.result for _, name in named)
+    sides = sample.frame[[who for who in (PLAYER, layout.team) if who in sample.frame]]
+    names = {
+        *results.DRAWS,
+        *(fold(name) for _, own in sides.items() for name in as_text(own).unique()),
+    }
     for name in [] if rows.origin else unused[:MOST_COLUMNS]:
-        kind = _kind(sample.frame, name, layout)
+        kind = _kind(sample.frame, name, layout, names)
         if kind and not (has_name and kind == "score"):
             sources[kind, name] = sample
     game, claims = rows.frame[GAME].cat.codes.to_numpy(), []
@@ -84,25 +89,21 @@ def find_claims(rows: Sheet, layout: Layout, named: list[Result]) -> list[Claim]
     return claims
 
 
-def _kind(frame: pd.DataFrame, name: str, layout: Layout) -> str | None:
+def _kind(frame: pd.DataFrame, name: str, layout: Layout, names: set[str]) -> str | None:
     """The kind of result that a column's cells look like, if any."""
     cells, game = folded(frame[name]), frame[GAME].cat.codes.to_numpy()
-    values = pd.Series(pd.factorize(cells)[0]).groupby(game)
     filled = cells[~cells.isin(BLANK)]
     if filled.empty or cells.nunique() < 2:
         return None
-    if (values.nunique() > 1).mean() < 0.5:  # the whole game's cell must say who won
-        says = [folded(frame[who]) for who in (PLAYER, layout.team) if who in frame]
-        winners = {*results.DRAWS, *pd.concat(says).unique()}
-        if layout.is_shared(name):
-            seats = [*map(fold, layout.sides or layout.seats)]
-            winners |= {*results.WINS, *results.side_names([*dict.fromkeys(seats)])}
-        is_scoreline = filled.str.fullmatch(results.SCORELINE) & layout.is_shared(name)
-        return "won" if (filled.isin(winners) | is_scoreline).mean() > 0.8 else None
+    varies = (pd.Series(pd.factorize(cells)[0]).groupby(game).nunique() > 1).mean()
+    if varies < 0.5:  # the whole game's cell must say who won
+        is_named = filled.isin(names)
+        if layout.is_shared(name):  # a few words may name the seats, or say how the first fared
+            is_few = filled.nunique() <= len(layout.seats) + 1
+            is_named |= filled.str.fullmatch(results.SCORELINE) | is_few
+        return "won" if is_named.mean() > 0.8 else None
     if results.are_marks(cells):
-        return (
-            "won" if (values.nunique() > 1).mean() > 0.85 or not filled.iloc[0].isdigit() else None
-        )
+        return "won" if varies > 0.85 or not filled.iloc[0].isdigit() else None
     place = filled.map({cell: results.as_rank(cell) for cell in filled.unique()}).astype(float)
     by_game = place.reindex(cells.index).groupby(game)
     is_places = (by_game.min() == 1) & (by_game.max() <= by_game.size())
@@ -127,7 +128,7 @@ def better(claim: Claim, claims: list[Claim]) -> Claim | None:
 def trust(claim: Claim, claims: list[Claim]) -> int:
     """Places or winners hold the tie-breaks, but only if something shows that they are no seats."""
     if claim.kind == "score":
-        return 2 if claim.is_named else 0 if claim.is_running else 1
+        return 0 if claim.is_running else 2 if claim.is_named else 1
     if claim.is_named or claim.is_explicit:
         return 4
     scores = [other for other in claims if other.kind == "score" and not other.is_running]

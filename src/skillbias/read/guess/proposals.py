@@ -14,8 +14,8 @@ from skillbias.errors import InputError
 from skillbias.read.cells import numbers, results
 from skillbias.read.cells.names import BLANK, TOTALS, folded
 from skillbias.read.guess import columns
-from skillbias.read.guess.claims import MOST_COLUMNS, better, find_claims, trust
-from skillbias.read.headers import RESULTS, hints, spelt, words
+from skillbias.read.guess.claims import MOST_COLUMNS, Claim, better, find_claims, trust
+from skillbias.read.headers import RESULTS, containing, hints, spelt, words
 from skillbias.read.layout import Layout, reshape
 from skillbias.read.rows import identify
 from skillbias.read.sheet import Request, Sheet, request_for
@@ -33,7 +33,9 @@ def proposals(sheet: Sheet, options: Options) -> Iterator[list[Proposal]]:
         layout = columns.draft(sheet, request)
     except InputError:  # keywords that contradict each other
         return
-    taken = [header for name in layout.moves for header in layout.headers(name)]
+    taken = [
+        h for name in layout.moves for h in layout.headers(name) + containing(name, sheet.frame)
+    ]
     table = sheet.frame.drop(columns=taken, errors="ignore").iloc[:, :MOST_COLUMNS]
     cells = table.apply(folded).reset_index(drop=True)
     has_result = False
@@ -73,8 +75,13 @@ def _seatings(cells: pd.DataFrame, layout: Layout, request: Request) -> Iterator
         }
     if not pools and not found and not layout.player:
         people = [name for name in cells if not hints(name) and fold(name) not in TOTALS]
-        scores = numbers.largest_alike(cells[[name for name in people if not name.isdigit()]])
-        yield {"names": scores, "score": scores} if len(scores) > 1 else {"opponent": "none"}
+        people = [name for name in people if not name.isdigit()]
+        marks = [name for name in people if results.are_marks(cells[name]) and "" in {*cells[name]}]
+        for kind, each in ("score", numbers.largest_alike(cells[people])), ("won", marks):
+            if len(each) > 1:
+                yield {"names": each, kind: each}
+                return
+        yield {"opponent": "none"}
 
 
 def name_columns(table: pd.DataFrame) -> list[list[str]]:
@@ -102,10 +109,10 @@ def _holds_names(cells: pd.Series) -> bool:
 
 
 def _halves(seats: list[str]) -> list[str]:
-    """Each seat's team: the word with which its header starts, or else its half of the seats."""
-    starts = [(words(header) or [""])[0] for header in seats]
-    if [*Counter(starts).values()] == [len(seats) // 2] * 2:
-        return starts
+    """Each seat's team: a word that half of the headers have, or else its half of the seats."""
+    for labels in zip(*map(words, seats), strict=False):
+        if [*Counter(labels).values()] == [len(seats) // 2] * 2:
+            return [*labels]
     return ["side1"] * (len(seats) // 2) + ["side2"] * (len(seats) // 2)
 
 
@@ -138,7 +145,8 @@ def _games_and_players(
             if len(pd.unique(number * len(cells) + codes[player])) >= 0.98 * len(cells):
                 doubts = not _holds_names(cells[player]), is_scattered, is_needless
                 plainness = game != layout.game, -len(sizes), game not in cells, not hints(game)
-                found[game, str(player)] = (*doubts, *plainness)
+                if not all(doubts[:2]):
+                    found[game, str(player)] = (*doubts, *plainness)
     best = sorted(found, key=found.__getitem__)
     return [(g, p, ids[g]) for g, p in best if found[g, p][:2] == found[best[0]][:2]][:6]
 
@@ -172,21 +180,44 @@ def _results(sheet: Sheet, cells: pd.DataFrame, options: Options) -> list[Propos
     seats = layout.headers(layout.player) if len(layout.seats) > 1 else []
     if not {*layout.headers(layout.player), layout.game} <= {*sheet.frame, None}:
         return []
-    groups = _seat_groups(cells.drop(columns=seats, errors="ignore"), layout)
-    layout = replace(layout, columns={**layout.columns, **groups})
-    rows = identify(reshape(sheet, layout), layout, merge=True)
-    claims = find_claims(rows, layout, columns.results(sheet, layout))
-    if any(claim.is_named for claim in claims):
-        return [({}, True)]
     # Beside a usual header that cannot be read, a column needs more than its own word.
     least = 2 if layout.result and not seats else 1
-    claims.sort(key=lambda c: (-trust(c, claims), c.kind not in hints(c.name), c.kind != "rank"))
+    groups = _seat_groups(cells.drop(columns=seats, errors="ignore"), layout)
+    alone = {header: (header,) * len(each) for each in groups.values() for header in each}
+    layout = replace(layout, columns={**alone, **layout.columns, **groups}, result=None)
+    rows = identify(reshape(sheet, layout), layout, merge=True)
+    claims = find_claims(rows, layout, columns.results(sheet, layout))
+    if any(claim.is_named and not claim.is_running for claim in claims):
+        return [({}, True)]
+
+    def doubts(claim: Claim) -> tuple[float, ...]:
+        """Of several scores the largest, which may be the total. Lone places may be seats."""
+        size = (
+            numbers.points(rows.frame[claim.name]).mean()
+            if claim.kind == "score" and not seats
+            else 0
+        )
+        is_lone = claim.kind != "score" and not layout.is_shared(claim.name)
+        return (
+            -trust(claim, claims),
+            claim.kind not in hints(claim.name),
+            is_lone,
+            claim.kind != "rank",
+            -size,
+        )
+
     found: list[Proposal] = []
-    for claim in claims:
+    least = 1 if any(claim.is_named for claim in claims) else least
+    for claim in sorted(claims, key=doubts):
         if trust(claim, claims) >= least and not better(claim, claims):
             is_sure = claim.is_explicit or (claim.kind == "won" and "won" in hints(claim.name))
             each = layout.headers(claim.name)
-            found.append(({claim.kind: each if len(each) > 1 else each[0]}, is_sure))
+            found.append(
+                (
+                    {claim.kind: each if len(each) > 1 else each[0]},
+                    is_sure and bool(seats or layout.game),
+                )
+            )
     return found
 
 

@@ -4,7 +4,7 @@ import difflib
 from typing import Any
 
 from skillbias.errors import InputError
-from skillbias.read.headers import RESULTS
+from skillbias.read.headers import RESULTS, containing
 from skillbias.read.layout import WINNERS, Layout
 from skillbias.read.sheet import Request, Sheet
 from skillbias.support.commands import Refusal
@@ -28,6 +28,8 @@ def refuse(sheet: Sheet, request: Request, layout: Layout) -> None:
     nearest: dict[str, str | None] = {}
     problems = [] if sheet.has_header or not request.header else ["There seems to be no header."]
     options: dict[str, Any] = {"header": False} if problems else {}
+    if not layout.player:  # a move may turn up once the seats are known
+        named = [name for name in named if not containing(name, sheet.frame)]
     for name in dict.fromkeys(h for h in named if h not in sheet.frame and h != layout.label):
         close = difflib.get_close_matches(fold(name), set(choices) - {fold(name)}, 1)
         nearest[name] = choices[close[0]] if close else None

@@ -20,6 +20,7 @@ from skillbias.support.words import fold
 NUMBERED = [r"p(?:layer)? (\d+)", r"(?:p|player|name|team) (\d+|[a-d])(?: name)?"]
 PAIRS = [["white", "black"], ["winner", "loser"]]
 NAMES = ["player", "name", "playername", "team", "id"]  # what a seat calls its player
+ORDINAL = r"\d+ (?:st|nd|rd|th)\b"
 OWNER = "Me"
 
 
@@ -98,7 +99,11 @@ def _named(table: pd.DataFrame, phrases: dict[str, str], wanted: list[str]) -> I
     for stem in ["score", "rank", "won", *wanted, "points", "goals", "place", "vp"]:
         form = "(.+) {0}|{0} (.+)".format(" ".join(words(stem)))
         own = {m[1] or m[2]: h for h, p in phrases.items() if (m := re.fullmatch(form, p))}
-        own = {label: header for label, header in own.items() if label not in TOTALS}
+        own = {
+            label: header
+            for label, header in own.items()
+            if label not in TOTALS and not re.match(ORDINAL, label)
+        }
         # A running total or a gap, such as `Ada Net Score`, is no one's score.
         alike = largest_alike(table[[*own.values()]].head(SAMPLE))
         found = {label for label in own if own[label] in alike or len(alike) < 2}
