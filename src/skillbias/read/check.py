@@ -10,10 +10,10 @@ import pandas as pd
 from skillbias.errors import CHECK, Objection
 from skillbias.read.cells.names import as_text
 from skillbias.read.guess.claims import Claim, Result, better, find_claims, likeliest
-from skillbias.read.guess.proposals import name_columns
+from skillbias.read.guess.seatings import as_cells, name_pools
 from skillbias.read.headers import hints
 from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout
-from skillbias.read.sheet import SAMPLE, Sheet
+from skillbias.read.sheet import SAMPLE, Sheet, first_rows
 from skillbias.support.commands import as_flags, quoted
 from skillbias.support.words import count, some
 
@@ -86,7 +86,7 @@ def check_people(table: pd.DataFrame, layout: Layout) -> list[str]:
     unused = table.drop(columns=[header for name in used for header in layout.headers(name)])
     return [
         Objection(f"{CHECK}read {some(layout.names)} as playing, but {some(each)} may hold people.")
-        for each in name_columns(unused.head(SAMPLE))
+        for each in name_pools(as_cells(unused.head(SAMPLE)))
         if layout.is_log or len(each) > len(layout.seats)
     ]
 
@@ -105,43 +105,46 @@ def check_titles(rows: Sheet, layout: Layout) -> list[str]:
 
 def check_games(rows: Sheet, layout: Layout) -> list[str]:
     """Players recur, results vary, and every seat sometimes wins."""
-    frame = rows.frame.head(SAMPLE).dropna(subset=SCORE)
-    game, score = frame[GAME].cat.codes, frame[SCORE]
+    frame = first_rows(rows.frame, GAME).dropna(subset=SCORE)
+    frame = frame[frame[GAME].duplicated(keep=False)]
     if frame.empty or rows.origin:
         return []
+    game, score = frame[GAME].cat.codes, frame[SCORE]
     is_first = score == score.groupby(game).transform("max")
     is_drawn = is_first.groupby(game).transform("all")
     notes = [*_unplayed(frame, is_drawn), *_placeholder(frame)] if layout.kind == "score" else []
     if game.nunique() < FEWEST:
         return notes
-    if rows.frame[PLAYER].nunique() > 0.99 * len(rows.frame):
-        problem = f"nobody in {some(layout.headers(layout.player))} plays twice. Are they players?"
-        notes.append(Objection(CHECK + problem))
-    ids = pd.Series(frame[GAME].unique(), dtype=str)
-    if (
-        game.diff().ne(0).sum() > 2 * len(ids)
-        and not ids.str.contains(r"\d").any()
-        and frame[PLAYER].str.contains(r"\d").all()
-    ):
-        problem = f"{layout.game!r} holds names such as {some(ids, 1)}, and no ids of games."
-        notes.append(Objection(CHECK + problem))
     steps = score.groupby(frame[PLAYER], observed=True).diff()
-    rises, falls = (steps > 0).sum(), (steps < 0).sum()
-    if rises > 2 * FEWEST and falls < rises / 50 and layout.kind == "score":
-        notes.append(Objection(f"{CHECK}{layout.result!r} only ever grows, like a running total."))
-    if is_drawn.mean() > 0.8:
-        notes.append(Objection(f"{CHECK}by {layout.result!r}, nearly every game is a draw."))
-    if SIDE in frame and layout.result not in (None, layout.player):
-        wins = (is_first & ~is_drawn).groupby(frame[SIDE]).sum()
-        expected = (~is_drawn / game.groupby(game).transform("size")).groupby(frame[SIDE]).sum()
-        losers = wins.index[(wins == 0) & (expected >= FEWEST / 2)]
-        if len(losers) and layout.names and not layout.is_log:
-            notes.append(f"{some(layout.names[n] for n in losers)} never wins. Is that a player?")
-        elif len(losers) and not is_first[frame[SIDE] == 0].all():  # winners may be listed first
-            seats = [*dict.fromkeys(layout.sides or layout.seats)]
-            problem = f"by {layout.result!r}, the seat {some(seats[n] for n in losers)} never wins."
-            notes.append(Objection(CHECK + problem))
-    return notes
+    only_grows = (steps > 0).sum() > max(2 * FEWEST, 50 * (steps < 0).sum())
+    is_scattered = game.diff().ne(0).sum() > 2 * game.nunique()
+    games_are_ids, players_are_ids = (as_text(frame[n]).str.contains(r"\d") for n in (GAME, PLAYER))
+    problems = {
+        "nobody plays twice. Is --player right?": rows.frame[PLAYER].is_unique,
+        f"{layout.game!r} seems to hold names, and {layout.player!r} the ids of games.": (
+            is_scattered and players_are_ids.all() and not games_are_ids.any()
+        ),
+        f"{layout.result!r} only grows, like a running total.": only_grows
+        and layout.kind == "score",
+        f"by {layout.result!r}, nearly every game is a draw.": is_drawn.mean() > 0.8,
+    }
+    notes += [Objection(CHECK + problem) for problem, is_so in problems.items() if is_so]
+    return notes + _idle_seats(frame[~is_drawn], is_first[~is_drawn], layout)
+
+
+def _idle_seats(frame: pd.DataFrame, is_first: pd.Series, layout: Layout) -> list[str]:
+    """Seats that never win, though they often had the chance."""
+    if SIDE not in frame or layout.result in (None, layout.player):
+        return []
+    chance = 1 / frame.groupby(GAME, observed=True)[SIDE].transform("nunique")
+    wins, chances = (own.groupby(frame[SIDE]).sum() for own in (is_first, chance))
+    labels = [*dict.fromkeys(layout.sides or layout.seats)]
+    idle = some(labels[side] for side in wins.index[(wins == 0) & (chances >= FEWEST / 2)])
+    if idle and layout.names and not layout.is_log:
+        return [f"{idle} never wins. If that is no player, list the players with --names."]
+    if idle and not is_first[frame[SIDE] == 0].all():  # the winner may be listed first
+        return [Objection(f"{CHECK}by {layout.result!r}, the seat {idle} never wins.")]
+    return []
 
 
 def _unplayed(frame: pd.DataFrame, is_drawn: pd.Series) -> list[str]:
@@ -168,11 +171,8 @@ def _placeholder(frame: pd.DataFrame) -> list[str]:
     by_player = is_zero.groupby(frame[PLAYER], observed=True).agg(["all", "size"])
     chance = is_zero[~frame[PLAYER].isin(by_player.index[by_player["all"]])].mean()
     games = by_player["size"][by_player["all"] & (by_player["size"] > 2)]
-    if (
-        len(games) != 1
-        or frame[SCORE].max() <= 1
-        or chance ** games.iloc[0] * len(by_player) > 0.02
-    ):
+    is_unlikely = len(games) == 1 and chance ** games.iloc[0] * len(by_player) <= 0.02
+    if not is_unlikely or frame[SCORE].max() <= 1:
         return []
     return [
         f"{some(games.index)} never scores, in {count(games.iloc[0], 'game')}. If that name stands "

@@ -10,7 +10,7 @@ from skillbias.read.cells.names import as_text, folded
 from skillbias.read.headers import spelt
 from skillbias.read.layout import GAME, PLAYER, SCORE, Layout
 from skillbias.read.scoring import sparing, with_scores
-from skillbias.read.sheet import SAMPLE, BadCells, Sheet, bad_cell
+from skillbias.read.sheet import SAMPLE, BadCells, Sheet, bad_cell, first_rows
 from skillbias.support.words import fold
 
 OPENINGS = ("eco", "opening", "variation", "defen", "gambit")  # words in a header
@@ -59,7 +59,7 @@ def _chosen(rows: Sheet, layout: Layout, moves: list[str], chooser: str) -> Shee
 
 
 def _names_players(frame: pd.DataFrame, name: str) -> bool:
-    frame = frame.head(SAMPLE)
+    frame = first_rows(frame, GAME)
     is_own = folded(frame[name]).eq(folded(frame[PLAYER]))
     return is_own.groupby(frame[GAME].array, observed=True).any().mean() > 0.5
 

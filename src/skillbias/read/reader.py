@@ -1,16 +1,15 @@
 """`read_games`, the way in for every file and DataFrame."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from skillbias.errors import InputError, warn
 from skillbias.games import Games
 from skillbias.read.build import games_from
 from skillbias.read.formats.files import Source, open_source
-from skillbias.read.guess.proposals import Options
 from skillbias.read.readings import Reading, objections_to, sample_of, search
 from skillbias.read.sentences import first_games
-from skillbias.read.sheet import BadCells, Request, request_for
+from skillbias.read.sheet import BadCells, Options, Request, request_for
 from skillbias.support.commands import Refusal, as_flags, quoted
 
 Names = Sequence[str] | str | None
@@ -92,6 +91,7 @@ def read_games(
     """
     options = {name: value for name, value in locals().items() if name != "source"}
     options = {k: v for k, v in options.items() if v is not None and v is not getattr(Request, k)}
+    options |= {k: list(v) for k, v in options.items() if isinstance(v, Iterator)}  # used again
     games = _read(source, options)
     warn(games.notes)
     return games
@@ -117,7 +117,13 @@ def _read(source: Source, options: Options) -> Games:
             raise
     found = [reading for reading in found if reading.options != options]
     if len(found) == 1 and found[0].is_sure and options.items() <= found[0].options.items():
-        return _taken(source, options, found[0])
+        [reading] = found
+        games = reading.games
+        if sample and sample.is_sample:
+            games = games_from(open_source(source, request_for(reading.options)), reading.options)
+        note = "The headers leave the reading open, and only one fits the cells:"
+        note += f" {_flags(reading, options)}. {first_games(games, 1)[0]}"
+        return replace(games, notes=(note, *games.notes))
     if games:
         notes = (f"Another reading fits: {_flags(each, options)}. {_words(each)}" for each in found)
         return replace(games, notes=(*games.notes, *notes))
@@ -125,14 +131,6 @@ def _read(source: Source, options: Options) -> Games:
     refusal = Refusal(problem + several)
     refusal.suggestions = [(_words(reading), reading.options) for reading in found]
     raise refusal
-
-
-def _taken(source: Source, options: Options, reading: Reading) -> Games:
-    games = games_from(open_source(source, request_for(reading.options)), reading.options)
-    note = (
-        f"The headers left the reading open. Only one fits the cells: {_flags(reading, options)}."
-    )
-    return replace(games, notes=(f"{note} {first_games(games, 1)[0]}", *games.notes))
 
 
 def _flags(reading: Reading, options: Options) -> str:

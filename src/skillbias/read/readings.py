@@ -1,6 +1,6 @@
 """The readings of a file that pass the check. Each is run, on a sample if the file is large."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -8,9 +8,9 @@ from skillbias.errors import InputError, Objection
 from skillbias.games import Games
 from skillbias.read.build import games_from
 from skillbias.read.formats.files import Source, open_source
-from skillbias.read.guess.proposals import Options, proposals
+from skillbias.read.guess.proposals import proposals
 from skillbias.read.headers import match, spelt
-from skillbias.read.sheet import SAMPLE, Sheet, request_for
+from skillbias.read.sheet import Options, Sheet, first_rows, request_for
 from skillbias.support.commands import Refusal
 
 MOST_READINGS = 3
@@ -34,10 +34,8 @@ def raw_table(source: Source, **options: Any) -> Sheet:
 
 def readings(source: Source, **options: Any) -> list[Options]:
     """The keywords of each reading that passes, best first, with nothing left to guess."""
-    return [
-        reading.games.layout.keywords() | _given({"where": options.get("where")})
-        for reading in search(source, options)
-    ]
+    where = _given({"where": options.get("where")})
+    return [reading.games.layout.keywords() | where for reading in search(source, options)]
 
 
 def objections(source: Source, **options: Any) -> list[str]:
@@ -54,12 +52,9 @@ def objections_to(games: Games) -> list[str]:
 
 def sample_of(sheet: Sheet, game: str | None = None) -> Sheet:
     """The whole of a small table, and of a large one the first games."""
-    frame = sheet.frame
-    if len(frame) <= SAMPLE:
-        return sheet
-    ids = match(game or "", frame) or next(iter(spelt("game", frame)), None)
-    rows = frame[ids].isin(frame[ids].head(SAMPLE // 5)).to_numpy().nonzero()[0] if ids else None
-    return sheet.noting(frame=frame.take(range(SAMPLE) if rows is None else rows[:SAMPLE]))
+    ids = match(game or "", sheet.frame) or next(iter(spelt("game", sheet.frame)), None)
+    frame = first_rows(sheet.frame, ids)
+    return replace(sheet, frame=frame, is_sample=len(frame) < len(sheet.frame))
 
 
 def search(source: Source, options: Options, sample: Sheet | None = None) -> list[Reading]:
@@ -68,7 +63,7 @@ def search(source: Source, options: Options, sample: Sheet | None = None) -> lis
     if games and not objections_to(games):
         return [Reading(mended, games)]
     found: dict[object, Reading] = {}
-    for results in islice(filter(None, proposals(sample, mended)), MOST_SEATINGS) if sample else ():
+    for results in islice(proposals(sample, mended), MOST_SEATINGS) if sample else ():
         for extra, is_sure in results[:MOST_READINGS]:
             seen = [reading.games for reading in found.values()]
             if len(found) == MOST_READINGS or any(_is_settled(old, extra) for old in seen):
@@ -99,12 +94,8 @@ def _follow(
         try:
             sample = sample or sample_of(open_source(source, request_for(options)))
             # The games that a condition asks for may all lie beyond a sample.
-            is_whole = len(sample.frame) < SAMPLE // 5
-            return (
-                options,
-                sample,
-                games_from(sample, options | ({} if is_whole else {"where": None})),
-            )
+            where = {"where": None} if sample.is_sample else {}
+            return options, sample, games_from(sample, options | where)
         except Refusal as refusal:
             options = options | refusal.options
         except InputError:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from skillbias.errors import InputError
@@ -13,6 +14,7 @@ from skillbias.support.words import fold
 
 SAMPLE = 5_000  # rows; a misreading is a whole file's, so its start shows it
 FILE = "source file"  # the column that is added when several files are read together
+Options = dict[str, Any]  # keywords of `read_games`
 PLAYS, CHESS = "a log of plays", "chess games"
 
 
@@ -83,6 +85,7 @@ class Sheet:
     controls: tuple[str, ...] = ()  # the columns that every fit must allow for
     sheets: tuple[str, ...] = ()  # the names of all that the workbook or database has
     sheet: str | None = None  # and of this one
+    is_sample: bool = False  # whether only some of the source's rows are here
     has_header: bool = True
     has_formulas: bool = False  # whether some cells hold a formula in place of its value
 
@@ -103,6 +106,14 @@ class BadCells(Refusal):
     """Cells that cannot be read. If they are few, only their games are lost."""
 
     wrong: pd.Series
+
+
+def first_rows(frame: pd.DataFrame, game: str | None) -> pd.DataFrame:
+    """Of a large table, the rows of its first games, wherever they stand."""
+    if len(frame) <= SAMPLE:
+        return frame
+    is_early = frame[game].isin(frame[game].head(SAMPLE // 4)) if game else np.ones(len(frame))
+    return frame.take(np.flatnonzero(is_early)[:SAMPLE])
 
 
 def bad_cell(column: pd.Series, wrong: pd.Series, problem: str, **options: object) -> BadCells:

@@ -9,14 +9,14 @@ import pandas as pd
 from skillbias.errors import InputError
 from skillbias.read.cells import numbers, results
 from skillbias.read.cells.names import BLANK, as_text, folded
+from skillbias.read.guess.seatings import MOST_COLUMNS
 from skillbias.read.headers import hints, key
 from skillbias.read.layout import GAME, PLAYER, SCORE, Layout
 from skillbias.read.scoring import scored
-from skillbias.read.sheet import SAMPLE, Sheet
+from skillbias.read.sheet import SAMPLE, Sheet, first_rows
 from skillbias.support.arrays import pairs_within
 from skillbias.support.words import fold
 
-MOST_COLUMNS = 60  # that are looked into
 Result = tuple[str, str]  # its kind, and its column
 
 
@@ -40,12 +40,12 @@ class Claim:
 
     def agreement(self, other: "Claim") -> int:
         """1 if the two nearly always put the same opponent ahead, -1 if nearly never, or else 0."""
-        order = np.argsort(self.game[:SAMPLE], kind="stable")
-        first, second = (order[rows] for rows in pairs_within(self.game[order], reach=10))
-        own, theirs = (
-            c.place.to_numpy()[first] - c.place.to_numpy()[second] for c in (self, other)
-        )
-        same, opposite = (own * theirs > 0).sum(), (own * theirs < 0).sum()
+        rows = np.flatnonzero(self.place.notna() & other.place.notna())
+        rows = rows[np.argsort(self.game[rows], kind="stable")][:SAMPLE]
+        first, second = (rows[each] for each in pairs_within(self.game[rows], reach=10))
+        places = np.column_stack([self.place, other.place])
+        signs = (places[first] - places[second]).prod(axis=1)
+        same, opposite = (signs > 0).sum(), (signs < 0).sum()
         is_clear = abs(same - opposite) >= max(0.75 * (same + opposite), 12)
         return int(np.sign(same - opposite)) if is_clear else 0
 
@@ -53,7 +53,7 @@ class Claim:
 def find_claims(rows: Sheet, layout: Layout, named: list[Result]) -> list[Claim]:
     """The layout's own result, those that the headers name, and those that the cells show."""
     rows = replace(rows, frame=rows.frame.reset_index(drop=True))
-    sample = replace(rows, frame=rows.frame.head(SAMPLE))
+    sample = replace(rows, frame=first_rows(rows.frame, GAME))
     own = [(layout.kind, layout.result)] if layout.result else []
     sources = dict.fromkeys([*own, *named], rows)
     used = {layout.game, layout.player, layout.team, layout.order, *layout.moves}
@@ -69,24 +69,30 @@ def find_claims(rows: Sheet, layout: Layout, named: list[Result]) -> list[Claim]
         kind = _kind(sample.frame, name, layout, names)
         if kind and not (has_name and kind == "score"):
             sources[kind, name] = sample
-    game, claims = rows.frame[GAME].cat.codes.to_numpy(), []
-    for (kind, name), source in sources.items():
+    claims = []
+    for result, source in sources.items():
         with contextlib.suppress(InputError):
-            frame = scored(source, replace(layout, kind=kind, result=name)).frame
+            frame = scored(source, replace(layout, kind=result[0], result=result[1])).frame
             by_game = frame[SCORE].groupby(frame[GAME], observed=True)
-            is_named = (kind, name) in named
             is_full = by_game.count().gt(1).sum() > 0.7 * source.frame[GAME].nunique()
-            is_stated = is_named or (kind, name) in own
             # A rank at which few games have anyone first is a place on some ladder.
-            is_ladder = kind == "rank" and is_named and (by_game.max() >= -1).mean() <= 0.5
-            if frame[SCORE].count() and (is_full or is_stated) and not is_ladder:
-                place = by_game.rank(method="min", ascending=False).reindex(rows.frame.index)
-                is_explicit = folded(sample.frame[name]).isin(results.DEFEATS).mean() > 0.1
-                is_running = kind == "score" and numbers.is_running(
-                    frame[SCORE].head(SAMPLE), frame[PLAYER].head(SAMPLE)
-                )
-                claims.append(Claim(kind, name, game, place, is_named, is_explicit, is_running))
+            is_ladder = (
+                result[0] == "rank" and result in named and by_game.max().ge(-1).mean() <= 0.5
+            )
+            if frame[SCORE].count() and (is_full or source is rows) and not is_ladder:
+                claims.append(_claim(result, rows.frame, frame, result in named))
     return claims
+
+
+def _claim(result: Result, frame: pd.DataFrame, read: pd.DataFrame, is_named: bool) -> Claim:
+    """`read` has the rows of `frame` to which this result gives a score."""
+    kind, name = result
+    place = read[SCORE].groupby(read[GAME], observed=True).rank(method="min", ascending=False)
+    start = read.head(SAMPLE)
+    is_explicit = folded(start[name]).isin(results.DEFEATS).mean() > 0.1
+    is_running = kind == "score" and numbers.is_running(start[SCORE], start[PLAYER])
+    game = frame[GAME].cat.codes.to_numpy()
+    return Claim(kind, name, game, place.reindex(frame.index), is_named, is_explicit, is_running)
 
 
 def _kind(frame: pd.DataFrame, name: str, layout: Layout, names: set[str]) -> str | None:

@@ -45,8 +45,9 @@ def refuse(sheet: Sheet, request: Request, layout: Layout) -> None:
     if missing := [role for role in WANTS if needs[role] and not found[role]]:
         problems.append(f"No column is known to hold {', or '.join(WANTS[r] for r in missing)}.")
     if problems and sheet.frame.shape[1] == 1:
+        line = str(sheet.frame.iloc[0, 0])[:80]
         raise InputError(
-            f"The file has a single column, with lines such as {some(sheet.frame.iloc[:1, 0])}. "
+            f"The file has a single column, with lines such as {line!r}. "
             "Write a table with a row for each player, and commas between: game,player,score."
         )
     if problems:
