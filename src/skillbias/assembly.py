@@ -108,9 +108,9 @@ def _usable(
         (np.flatnonzero((results > 1) & (sides < 2) & sound), "game", "of one cooperative team"),
     ]
     notes = [
-        f"Set aside {count(len(found), noun)} {why} (game {some(ids[np.unique(found)])})."
-        for found, noun, why in reasons
-        if found.size
+        f"Set aside {count(len(games), noun)} {why} (game {some(ids[np.unique(games)])})."
+        for games, noun, why in reasons
+        if games.size
     ]
     if split.mean() > 0.1:
         notes.append(

@@ -98,9 +98,9 @@ def games_from(sheet: Sheet, options: Mapping[str, Any]) -> Games:
     notes = [*rows.notes, *suspicions.typos(frame[PLAYER].value_counts(), "player")]
     notes += suspicions.partners(frame[PLAYER]) + suspicions.accents(frame[PLAYER])
     moves, made = _moves(rows, layout, request, notes)
-    kept = pd.DataFrame({"game": frame[GAME], "player": frame[PLAYER], "score": frame[SCORE]})
+    table = pd.DataFrame({"game": frame[GAME], "player": frame[PLAYER], "score": frame[SCORE]})
     if teams.TEAM in frame:  # under this name, `to_frame` reads back with its teams
-        kept["team"] = as_names(frame[teams.TEAM], "team", [])
+        table["team"] = as_names(frame[teams.TEAM], "team", [])
     sides = teams.labels(frame[teams.TEAM]) if teams.TEAM in frame else None
     time = frame[TIME].to_numpy() if TIME in frame else None
     unlisted = {layout.game, layout.player, layout.result, layout.draw, *layout.moves}
@@ -113,19 +113,19 @@ def games_from(sheet: Sheet, options: Mapping[str, Any]) -> Games:
     for name in frame.columns.difference(
         [*unlisted - {None}, GAME, PLAYER, SIDE, SCORE, TIME, teams.TEAM], sort=False
     ):
-        column, new = frame[name], f"{name} column" if fold(name) in kept else name
+        column, new = frame[name], f"{name} column" if fold(name) in table else name
         if name == layout.points:
-            kept[points := new] = numbers.points(column)
+            table[points := new] = numbers.points(column)
         else:
             is_date = request.date_order or name == layout.order
-            kept[new] = _other(
+            table[new] = _other(
                 times.as_iso(column, request.date_order) if is_date else column, notes, merge
             )
-    if points and kept[points].dropna().isin([0, 0.5, 1]).all():
+    if points and table[points].dropna().isin([0, 0.5, 1]).all():
         points = None
     del rows, frame  # the cells take more memory than all that is made from them
     pa.default_memory_pool().release_unused()
-    games = assemble(kept, moves, made, time=time, notes=tuple(notes), team=sides)
+    games = assemble(table, moves, made, time=time, notes=tuple(notes), team=sides)
     return replace(games, controls=layout.controls, points=points, layout=layout)
 
 
@@ -136,15 +136,15 @@ def _moves(
     frame, separator = rows.frame, request.separator or rows.separator
     names, blocks = [], [sparse.csr_array((len(frame), 0), dtype=np.int8)]
     for column in layout.moves:
-        found, block = read_moves(frame[column], separator, notes, request.merge_spellings)
-        names += [(column, move) for move in found]
+        own, block = read_moves(frame[column], separator, notes, request.merge_spellings)
+        names += [(column, move) for move in own]
         blocks.append(block)
         limits.check("different moves", len(names), NOT_IDS)
         limits.check("moves made", sum(block.nnz for block in blocks))
         notes += suspicions.only_winners(frame[column], frame[GAME], frame[SCORE])
         if len(frame) <= SAMPLE:  # larger files are not typed by hand
-            notes += suspicions.typos(pd.Series(block.sum(axis=0), found), "move")
-        notes += suspicions.counts(found)
+            notes += suspicions.typos(pd.Series(block.sum(axis=0), own), "move")
+        notes += suspicions.counts(own)
     if layout.moves and not names:
         raise InputError(
             f"The column {some(layout.moves)} is empty: no move was recorded. "

@@ -40,9 +40,9 @@ def holds(column: pd.Series, operator: str, value: str, date_order: str | None =
     mark, wanted = "|", fold(value)
     with contextlib.suppress(InputError):  # where commas are in doubt, names stay whole
         mark = moves.separator_in(cells, [])
-    found = text.map(lambda cell: wanted in map(fold, [cell, *cell.split(mark)]))
-    if found.any() and not re.fullmatch(r"\d{4}-\d\d-\d\d", value):
-        return found.astype("boolean").mask(text == "").take(codes).set_axis(column.index)
+    has_name = text.map(lambda cell: wanted in map(fold, [cell, *cell.split(mark)]))
+    if has_name.any() and not re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+        return has_name.astype("boolean").mask(text == "").take(codes).set_axis(column.index)
     with contextlib.suppress(InputError):
         return _compare(cells, operator, value, date_order)
     names = {name.strip() for cell in text.head(10_000) for name in cell.split(mark)}

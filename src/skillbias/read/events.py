@@ -48,8 +48,8 @@ def read_events(source: Source, games: Games, *, date_order: str | None = None) 
     usable = np.ones(len(table), bool)
     for why, (is_wrong, column) in problems.items():
         if (wrong := usable & is_wrong.to_numpy()).any():
-            found = f"from row {column.index[wrong][0]}: {some(column[wrong].unique(), 3)}"
-            notes.append(f"Set aside {count(wrong.sum(), 'event')} {why} ({found}).")
+            first = f"from row {column.index[wrong][0]}: {some(column[wrong].unique(), 3)}"
+            notes.append(f"Set aside {count(wrong.sum(), 'event')} {why} ({first}).")
             usable &= ~wrong
     if not usable.any():
         raise InputError(" ".join(["No event can be used.", *notes]))
@@ -170,11 +170,11 @@ def _since_the_start(time: pd.Series, game: pd.Series) -> pd.Series:
 def _numbers(column: pd.Series, notes: list[str]) -> pd.Series:
     """A blank counts as 1."""
     if pd.api.types.is_numeric_dtype(column):
-        found = column.astype(float).fillna(1)
+        values = column.astype(float).fillna(1)
     else:
         codes, text = names.distinct(column)
         plain = numbers.standard(text, column.name, notes).mask(_is_blank(text), "1")
-        found = pd.to_numeric(plain, errors="coerce").astype(float).take(codes)
-    if (wrong := ~np.isfinite(found)).any():
+        values = pd.to_numeric(plain, errors="coerce").astype(float).take(codes)
+    if (wrong := ~np.isfinite(values)).any():
         raise bad_cell(column, wrong, "is not a number. Write one, or leave the cell blank.")
-    return found
+    return values

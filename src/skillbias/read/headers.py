@@ -60,8 +60,8 @@ def hints(header: str) -> set[str]:
 def containing(name: str, headers: Iterable[str]) -> list[str]:
     """The headers that could be each seat's `name`, such as `1st Deck` and `2nd Deck`."""
     own = set(words(name))
-    found = [header for header in headers if own < set(words(header))]
-    return found if own and len(found) > 1 and not match(name, headers) else []
+    longer = [header for header in headers if own < set(words(header))]
+    return longer if own and len(longer) > 1 and not match(name, headers) else []
 
 
 def spelt(role: str, headers: Iterable[str]) -> list[str]:

@@ -106,18 +106,18 @@ def _read(source: Source, options: Options) -> Games:
         games = games_from(sheets.pop(), options)  # no name here keeps the cells in memory
         if not objections_to(games):
             return games
-        found = search(source, options, sample)
+        passing = search(source, options, sample)
     except InputError as error:
         advice = error.options if isinstance(error, Refusal) else {}
-        found = search(source, options | advice, sample) if sample or advice else []
+        passing = search(source, options | advice, sample) if sample or advice else []
         if advice or isinstance(error, BadCells):  # which the file's owner should hear of
-            found = [replace(reading, is_sure=False) for reading in found]
+            passing = [replace(reading, is_sure=False) for reading in passing]
         problem = error.args[0]
-        if not found:
+        if not passing:
             raise
-    found = [reading for reading in found if reading.options != options]
-    if len(found) == 1 and found[0].is_sure and options.items() <= found[0].options.items():
-        [reading] = found
+    passing = [reading for reading in passing if reading.options != options]
+    if len(passing) == 1 and passing[0].is_sure and options.items() <= passing[0].options.items():
+        [reading] = passing
         games = reading.games
         if sample and sample.is_sample:
             games = games_from(open_source(source, request_for(reading.options)), reading.options)
@@ -125,11 +125,13 @@ def _read(source: Source, options: Options) -> Games:
         note += f" {_flags(reading, options)}. {first_games(games, 1)[0]}"
         return replace(games, notes=(note, *games.notes))
     if games:
-        notes = (f"Another reading fits: {_flags(each, options)}. {_words(each)}" for each in found)
+        notes = (
+            f"Another reading fits: {_flags(each, options)}. {_words(each)}" for each in passing
+        )
         return replace(games, notes=(*games.notes, *notes))
-    several = f" {len(found)} readings fit, and disagree." if len(found) > 1 else ""
+    several = f" {len(passing)} readings fit, and disagree." if len(passing) > 1 else ""
     refusal = Refusal(problem + several)
-    refusal.suggestions = [(_words(reading), reading.options) for reading in found]
+    refusal.suggestions = [(_words(reading), reading.options) for reading in passing]
     raise refusal
 
 

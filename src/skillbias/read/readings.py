@@ -62,18 +62,18 @@ def search(source: Source, options: Options, sample: Sheet | None = None) -> lis
     mended, sample, games = _follow(source, options, sample)
     if games and not objections_to(games):
         return [Reading(mended, games)]
-    found: dict[object, Reading] = {}
+    by_winners: dict[object, Reading] = {}
     for results in islice(proposals(sample, mended), MOST_SEATINGS) if sample else ():
         for extra, is_sure in results[:MOST_READINGS]:
-            seen = [reading.games for reading in found.values()]
-            if len(found) == MOST_READINGS or any(_is_settled(old, extra) for old in seen):
+            seen = [reading.games for reading in by_winners.values()]
+            if len(by_winners) == MOST_READINGS or any(_is_settled(old, extra) for old in seen):
                 break
             final, _, games = _follow(source, mended | extra, sample)
             if games and not objections_to(games):
                 winners = (*games.rows["player"], *games.wins)
                 is_sure = is_sure and final == _given(options | extra)
-                found.setdefault(winners, Reading(final, games, is_sure))
-    return list(found.values())
+                by_winners.setdefault(winners, Reading(final, games, is_sure))
+    return list(by_winners.values())
 
 
 def _is_settled(games: Games, extra: Options) -> bool:

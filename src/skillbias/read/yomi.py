@@ -7,14 +7,14 @@ import pandas as pd
 
 def history_table(folder: Path) -> pd.DataFrame:
     """The games, a row for each player. Players are numbered, so that no name reaches an output."""
-    kept: list[pd.DataFrame] = []
+    histories: list[pd.DataFrame] = []
     owners: set[str] = set()
     for path in sorted(folder.glob("*.json")):
         history = pd.read_json(path, dtype=False, convert_dates=False)
         # A game between two owners is in both files. True repeats occur, so skip the later file's.
-        kept.append(history[~history["opponent"].isin(owners)])
+        histories.append(history[~history["opponent"].isin(owners)])
         owners.update(history["player"])
-    games = pd.concat(kept, ignore_index=True)
+    games = pd.concat(histories, ignore_index=True)
     won, date = (
         games["render__win"].astype(bool),
         pd.to_datetime(games["render__match_date"], unit="ms"),

@@ -58,8 +58,8 @@ def for_memory(memory: int) -> dict[str, int]:
 LIMITS = for_memory(usable_memory())
 
 
-def check(what: str, found: int, remedy: str = SMALLER) -> None:
-    if found > LIMITS[what]:
+def check(what: str, size: int, remedy: str = SMALLER) -> None:
+    if size > LIMITS[what]:
         raise InputError(f"The input has more than the limit of {LIMITS[what]:,} {what}. {remedy}")
 
 

@@ -82,8 +82,8 @@ def _split(cells: pd.Series, separator: str) -> tuple[pd.Series, list[sparse.csr
         pieces = compute.utf8_trim_whitespace(lists.flatten()).dictionary_encode()
         known = [numbers.setdefault(name, len(numbers)) for name in pieces.dictionary.to_pylist()]
         limits.check("different moves", len(numbers) - ("" in numbers), NOT_IDS)
-        found = np.array(known, dtype=np.int32)[pieces.indices.to_numpy()]
-        layout = np.ones(len(found), bool), found, lists.offsets.to_numpy()
+        columns = np.array(known, dtype=np.int32)[pieces.indices.to_numpy()]
+        layout = np.ones(len(columns), bool), columns, lists.offsets.to_numpy()
         parts.append(sparse.csr_array(layout, (len(chunk), len(numbers))))
     return pd.Series(list(numbers), dtype=str), parts
 
@@ -105,18 +105,18 @@ def _commas_separate(cells: pd.Series) -> bool:
     """The parts of a list turn up in other company too. The parts of one name do not."""
     counts = cells.value_counts().sort_index().nlargest(50_000)
     parts = {cell: frozenset(map(fold, cell.split(","))) - {""} for cell in counts.index}
-    company, uses = defaultdict(set), Counter[str]()
+    lists_with, uses = defaultdict(set), Counter[str]()
     for cell, members in parts.items():
         for part in members:
-            company[part].add(members)
+            lists_with[part].add(members)
             uses[part] += counts[cell]
     lists = [members for members in parts.values() if len(members) > 1]
     listed = set().union(*lists)
-    mixes = {part for part in listed if len(company[part]) > 1}
+    mixes = {part for part in listed if len(lists_with[part]) > 1}
     if not mixes:
         return not lists
     # Parts that are used again and again, yet never apart, are more likely one name.
-    twins = Counter(frozenset(company[part]) for part in listed if uses[part] > 2)
+    twins = Counter(frozenset(lists_with[part]) for part in listed if uses[part] > 2)
     mixing = sum(uses[part] for part in mixes) / sum(uses[part] for part in listed)
     if mixing >= 0.8 and max(twins.values(), default=0) < 2:
         return True

@@ -100,8 +100,8 @@ def outcomes(
         parts = [{w} if w in everyone else {*re.split(r" ?[|;,&] ?| and ", w)} for w in words]
         pairs = zip(own.tolist(), codes.tolist(), strict=True)
         is_named = pd.Series([name != "" and name in parts[code] for name, code in pairs])
-        found = is_named.groupby(game.array, observed=True).transform("sum")
-        won = np.where(found >= np.array([*map(len, parts)])[codes], is_named, won)
+        named_in_game = is_named.groupby(game.array, observed=True).transform("sum")
+        won = np.where(named_in_game >= np.array([*map(len, parts)])[codes], is_named, won)
     wrong = np.isnan(won) & np.isin(codes, known.index)
     if wrong.any():
         problem = "is none of that game's players. Write the winner's name or seat, 2-1 or draw."

@@ -74,13 +74,13 @@ def draft(sheet: Sheet, request: Request) -> Layout:
 def results(sheet: Sheet, layout: Layout) -> list[tuple[str, str]]:
     """The kind and name of each column that could say who won, in order of trust."""
     names = _names(sheet, layout)
-    found = [(kind, name) for kind in RESULTS for name in spelt(kind, names)]
-    found = [(kind, name) for kind, name in found if name not in layout.moves]
+    named = [(kind, name) for kind in RESULTS for name in spelt(kind, names)]
+    named = [(kind, name) for kind, name in named if name not in layout.moves]
     if len(layout.seats) == 1:
-        return found
-    own = [(k, n) for k, n in found if len(layout.headers(n)) > 1 or _is_own(sheet, layout, n)]
+        return named
+    own = [(k, n) for k, n in named if len(layout.headers(n)) > 1 or _is_own(sheet, layout, n)]
     # A column of the whole game names its winner, or is a scoreline.
-    whole = [(kind, name) for kind, name in found if layout.is_shared(name)]
+    whole = [(kind, name) for kind, name in named if layout.is_shared(name)]
     first, last = ([("won", n) for k, n in whole if k == kind] for kind in ("won", "score"))
     return first + own + last
 
@@ -130,16 +130,16 @@ def _with_team(sheet: Sheet, layout: Layout, request: Request) -> Layout:
 
 
 def _game(sheet: Sheet, layout: Layout) -> str | None:
-    table, found = sheet.frame, spelt("game", sheet.frame)
+    table, ids = sheet.frame, spelt("game", sheet.frame)
     player = match(layout.player or "", table)
     if len(layout.seats) == 1:
-        fitting = [name for name in found[:9] if player and is_long(table[name], table[player])]
-        return next(iter(fitting or found), None)
+        fitting = [name for name in ids[:9] if player and is_long(table[name], table[player])]
+        return next(iter(fitting or ids), None)
     if layout.is_log:  # a column numbers the games only if both players give them one number
-        found += filter(None, [sheet.has("round")])
-        if not found or not set(layout.headers("player")) <= set(table):
+        ids += filter(None, [sheet.has("round")])
+        if not ids or not set(layout.headers("player")) <= set(table):
             return None
-        return min([*found, None], key=lambda n: meetings(table, replace(layout, game=n)).max())
+        return min([*ids, None], key=lambda n: meetings(table, replace(layout, game=n)).max())
     # Here a `game` column that mostly repeats holds the title, or the evening.
     game, files = sheet.has("game"), table[FILE].nunique() if FILE in table else 1
     return game if game and table[game].nunique() * files > len(table) / 2 else None
@@ -174,9 +174,9 @@ def _gathered(
     if not is_named:
         name = next((stem for stem, own in layout.columns.items() if own == headers), name)
         name = f"own {name}" if layout.columns.get(name, headers) != headers else name
-    kept = {s: own for s, own in layout.columns.items() if own != headers or s in _in_use(layout)}
-    kept.pop(match(name, kept) or name, None)
-    return replace(layout, columns=kept | {name: headers}), name
+    others = {s: own for s, own in layout.columns.items() if own != headers or s in _in_use(layout)}
+    others.pop(match(name, others) or name, None)
+    return replace(layout, columns=others | {name: headers}), name
 
 
 def _in_use(layout: Layout) -> tuple[str | None, ...]:

@@ -40,9 +40,9 @@ def refuse(sheet: Sheet, request: Request, layout: Layout) -> None:
         mended = [_mended(text, nearest) for text in ([typed] if isinstance(typed, str) else typed)]
         if mended not in ([typed], list(typed)):
             options[role] = mended[0] if isinstance(typed, str) else [*filter(None, mended)] or None
-    found = {role: nearest.get(name := getattr(layout, role), name) for role in WANTS}
+    known = {role: nearest.get(name := getattr(layout, role), name) for role in WANTS}
     needs = {"game": len(layout.seats) == 1, "player": True, "result": WINNERS not in layout.sides}
-    if missing := [role for role in WANTS if needs[role] and not found[role]]:
+    if missing := [role for role in WANTS if needs[role] and not known[role]]:
         problems.append(f"No column is known to hold {', or '.join(WANTS[r] for r in missing)}.")
     if problems and sheet.frame.shape[1] == 1:
         line = str(sheet.frame.iloc[0, 0])[:80]

@@ -76,9 +76,9 @@ def _proposals(table: pd.DataFrame, wanted: list[str]) -> Iterator[Layout]:
     headers = list(table)
     phrases = {header: " ".join(words(header)) for header in headers}
     for form in NUMBERED:
-        found = {m[1].zfill(9): h for h in headers if (m := re.fullmatch(form, phrases[h]))}
-        if len(found) > 1:
-            yield _seated(headers, [found[number] for number in sorted(found)])
+        numbered = {m[1].zfill(9): h for h in headers if (m := re.fullmatch(form, phrases[h]))}
+        if len(numbered) > 1:
+            yield _seated(headers, [numbered[number] for number in sorted(numbered)])
     teams = [[p for p in phrases.values() if re.fullmatch(rf"{s} \d+", p)] for s in PAIRS[1]]
     known = [*PAIRS, sum(teams, [])] if all(teams) else PAIRS
     for labels in [*known, *_named(table, phrases, wanted)]:
@@ -106,9 +106,9 @@ def _named(table: pd.DataFrame, phrases: dict[str, str], wanted: list[str]) -> I
         }
         # A running total or a gap, such as `Ada Net Score`, is no one's score.
         alike = largest_alike(table[[*own.values()]].head(SAMPLE))
-        found = {label for label in own if own[label] in alike or len(alike) < 2}
+        scorers = {label for label in own if own[label] in alike or len(alike) < 2}
         # A player has a column beside this one, unless the table says elsewhere who won.
-        uses = Counter(n for p in phrases.values() for n in sorted(found) if f" {n} " in f" {p} ")
+        uses = Counter(n for p in phrases.values() for n in sorted(scorers) if f" {n} " in f" {p} ")
         plain = [name for name in uses if not any(name.startswith(f"{n} ") for n in uses)]
         labels = [name for name in uses if uses[name] > 1 or (has_outcome and name in plain)]
         if len(labels) > 1:
@@ -177,17 +177,17 @@ def gather(
         own = rf"(?:(?<![^\W_])(?:player|p)[ _]?(?=\d))?(?:{own})(?:'s|s(?=[ _]))?"
         forms[seat] = re.compile(rf"{own}(?!\d)\)?(.*)|(.*?[^\d(])\(?{own}\)?")
     stems: dict[str, str] = {}
-    found: dict[str, dict[int, str]] = {}
+    by_stem: dict[str, dict[int, str]] = {}
     for header in headers:
         matches = ((s, m) for s, form in forms.items() if (m := form.fullmatch(fold(header))))
         for seat, parts in matches:
             stem = (parts[1] or parts[2] or "").strip(" _.:-") or ("" if players else "player")
             if stem:
-                found.setdefault(stems.setdefault(key(stem), stem), {}).setdefault(seat, header)
+                by_stem.setdefault(stems.setdefault(key(stem), stem), {}).setdefault(seat, header)
             break
     # `Board` is not Bo's `ard`: a label is a word of its own, unless every seat has the column.
     return {
         stem: tuple(map(own.get, range(len(labels))))
-        for stem, own in found.items()
+        for stem, own in by_stem.items()
         if len(own) == len(labels) or all(len(words(h)) > len(words(stem)) for h in own.values())
     }

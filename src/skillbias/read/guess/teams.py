@@ -74,10 +74,12 @@ def _detect(
     if ((winners > 1) & (losers > 0)).sum() < FEWEST:
         return None
     sample = columns.iloc[rows.index].set_axis(rows.index)
-    found = [name for name in sample if fold(name) not in RESULTS and _splits(sample[name], rows)]
-    if found:
+    splitting = [
+        name for name in sample if fold(name) not in RESULTS and _splits(sample[name], rows)
+    ]
+    if splitting:
         # A team's total, such as its kills, also splits most games, but has more values.
-        name = min(found, key=lambda name: sample[name].nunique())
+        name = min(splitting, key=lambda name: sample[name].nunique())
         notes.append(
             f"Read {name!r} as teams: players who share it in a game share a result. "
             "If everyone plays alone, add --team none."
