@@ -9,6 +9,8 @@ import sys
 import tempfile
 import time
 import warnings
+from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -113,6 +115,20 @@ def within_the_limits(card):
     )
 
 
+def guesses(card, seeds=10):
+    """The random files of tests/test_read_guesses.py, under each kind of header."""
+    sys.path.append(str(Path(__file__).parents[1] / "tests"))
+    from test_read_guesses import HEADERS, LAYOUTS, attempt
+
+    with tempfile.TemporaryDirectory() as folder:
+        for headers in HEADERS:
+            cases = product(LAYOUTS, range(seeds))
+            went = Counter(attempt(n, headers, s, Path(folder, "games.csv")) for n, s in cases)
+            shares = ", ".join(f"{how} {n / went.total():.0%}" for how, n in went.most_common())
+            is_right = not went["silently wrong"] + went["wrong suggestion"]
+            card.check(f"simulated files, headers {headers}", shares, "none wrong", is_right)
+
+
 def past_the_limits(card):
     bombs = {
         "a gzip of 3 GB": (b"1,a,1,x\n" * 1_250_000, 300),
@@ -130,5 +146,5 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--read"]:
         read(*sys.argv[2:])
     else:
-        cases = [workbook, pgn, million, within_the_limits, past_the_limits]
+        cases = [guesses, workbook, pgn, million, within_the_limits, past_the_limits]
         Scorecard().run(cases, sys.argv[1:])

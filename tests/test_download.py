@@ -50,6 +50,17 @@ def test_downloads_are_checked_and_mended(make_data, tmp_path):
         assert "404" in make_data(host).stderr
 
 
+def test_a_busy_server_is_asked_again(make_data, tmp_path):
+    refusals = [429]
+
+    class Busy(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            return self.send_error(refusals.pop()) if refusals else super().do_GET()
+
+    with serving(partial(Busy, directory=tmp_path / "site")) as host:
+        assert make_data(host).returncode == 0 and not refusals
+
+
 def test_offline_is_one_line(make_data):
     with socket.socket() as ours:  # bound but not listening, so that connections are refused
         ours.bind(("127.0.0.1", 0))

@@ -12,6 +12,7 @@ from helpers import ROOT, league, run
 from readers import by_command, played, read, said, saved
 
 import skillbias as sb
+from skillbias.cli.abbreviations import spelt_out
 from skillbias.read.conditions import dates_of
 from skillbias.support import limits
 
@@ -35,7 +36,7 @@ def test_a_place_comes_before_a_score_and_the_disagreement_is_counted():
     frame = DUELS.assign(place1=[2, 2, 2] + [1, 1, 2] * 2, place2=[1, 1, 1] + [2, 2, 1] * 2)
     games = read(frame)
     assert winners(games)[:4] == ["Bo", "Cy", "Ada", "Ada"]
-    assert "from 'place'. It differs from 'score' in 2 games" in said(games)
+    assert "It differs from 'score1' and 'score2' in 2 games" in said(games)
     assert sorted(games.rows[games.points][:2]) == [1, 3]
     assert winners(read(frame, score=["score1", "score2"]))[:2] == ["Ada", "Bo"]
 
@@ -216,6 +217,10 @@ def test_the_limits_grow_with_memory_to_those_of_the_first_release():
     assert limits.for_memory(8 * 2**30) == limits.for_memory(2**30) == limits.IN_8_GB
     larger = limits.for_memory(16 * 2**30)
     assert larger["rows"] >= 20_000_000 and larger["bytes unpacked"] >= 4_000_000_000
+
+
+def test_chooser_takes_no_released_abbreviation():
+    assert spelt_out(["timing", "--c", "seat"]) == ["timing", "--control", "seat"]
 
 
 def test_released_abbreviations_and_a_file_after_its_flags(capsys):

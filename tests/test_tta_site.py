@@ -57,6 +57,11 @@ def test_the_cap_the_resume_and_the_end_of_the_list(site, fetch, whole):
     assert sum(request.get("pl") == "900" for request in site.requests) == 2  # its two pages, once
 
 
+def test_pages_are_cp1252(site):
+    site.faults = {1: lambda: {"body": "\x8a \x92"}}
+    assert collector._Site(site.address).page("", None) == "Š ’"
+
+
 def test_a_wrong_password_and_no_password(fetch, monkeypatch):
     monkeypatch.setenv("BGO_PASSWORD", "hunter2")
     code, _, err = fetch()
@@ -166,8 +171,8 @@ def test_an_interruption_leaves_no_half_journal(site, fetch, whole, tmp_path, ho
     stopped.set()
     assert min(b - a for a, b in zip(site.times, site.times[1:], strict=False)) >= 2
     assert whole() == 1
-    (tmp_path / "j/.899.csv.part").write_text("as if killed while writing")
-    assert (fetch()[0], whole()) == (0, 7)
+    (part := tmp_path / "j/.0a1b2c3d.part").write_text("as if killed while writing")
+    assert (fetch()[0], whole()) == (0, 7) and not part.exists()
 
 
 def test_from_the_site_to_the_figures(site, fetch, tmp_path, monkeypatch):

@@ -54,15 +54,16 @@ def settle_result(rows: Sheet, layout: Layout, named: list[Result]) -> tuple[She
 
 
 def _difference(taken: Claim, other: Claim, layout: Layout, is_serious: bool) -> list[str]:
+    own, theirs = layout.spelt_out(taken.name), layout.spelt_out(other.name)
     if not (games := taken.differences(other)):
         return []
     flags = quoted(as_flags({other.kind: layout.headers(other.name)}))
     is_sample = len(taken.game) > SAMPLE and not (taken.is_named and other.is_named)
-    gap = f"differs from {other.name!r} in {'at least ' * is_sample}{count(games, 'game')}"
+    gap = f"differs from {theirs} in {'at least ' * is_sample}{count(games, 'game')}"
     if is_serious:
-        problem = f"{taken.name!r} may not be the result. It {gap}, and that looks more like one."
+        problem = f"{own} may not be the result. It {gap}, and that looks more like one."
         return [Objection(f"{CHECK}{problem} To take it, use {flags}.")]
-    return [f"Took the result from {taken.name!r}. It {gap}. To take that instead, use {flags}."]
+    return [f"Took the result from {own}. It {gap}. To take that instead, use {flags}."]
 
 
 def _direction(taken: Claim, claims: list[Claim]) -> list[str]:
@@ -119,14 +120,14 @@ def check_games(rows: Sheet, layout: Layout) -> list[str]:
     only_grows = (steps > 0).sum() > max(2 * FEWEST, 50 * (steps < 0).sum())
     is_scattered = game.diff().ne(0).sum() > 2 * game.nunique()
     games_are_ids, players_are_ids = (as_text(frame[n]).str.contains(r"\d") for n in (GAME, PLAYER))
+    result = layout.spelt_out(layout.result)
     problems = {
         "nobody plays twice. Is --player right?": rows.frame[PLAYER].is_unique,
         f"{layout.game!r} seems to hold names, and {layout.player!r} the ids of games.": (
             is_scattered and players_are_ids.all() and not games_are_ids.any()
         ),
-        f"{layout.result!r} only grows, like a running total.": only_grows
-        and layout.kind == "score",
-        f"by {layout.result!r}, nearly every game is a draw.": is_drawn.mean() > 0.8,
+        f"{result} only grows, like a running total.": only_grows and layout.kind == "score",
+        f"by {result}, nearly every game is a draw.": is_drawn.mean() > 0.8,
     }
     notes += [Objection(CHECK + problem) for problem, is_so in problems.items() if is_so]
     return notes + _idle_seats(frame[~is_drawn], is_first[~is_drawn], layout)
@@ -143,7 +144,7 @@ def _idle_seats(frame: pd.DataFrame, is_first: pd.Series, layout: Layout) -> lis
     if idle and layout.names and not layout.is_log:
         return [f"{idle} never wins. If that is no player, list the players with --names."]
     if idle and not is_first[frame[SIDE] == 0].all():  # the winner may be listed first
-        return [Objection(f"{CHECK}by {layout.result!r}, the seat {idle} never wins.")]
+        return [Objection(f"{CHECK}the seat {idle} never wins. Is the result right?")]
     return []
 
 

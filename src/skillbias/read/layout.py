@@ -48,6 +48,10 @@ class Layout:
         """The table's own columns behind a column of the rows."""
         return list(dict.fromkeys(filter(None, self.columns.get(name or "", [name]))))
 
+    def spelt_out(self, name: str | None) -> str:
+        """Those columns, for a message."""
+        return _quoted(self.headers(name))
+
     def is_shared(self, name: str | None) -> bool:
         """Whether a game's seats all have the one cell, as they do a `winner`."""
         return len(self.seats) > 1 and len(set(self.columns.get(name or "", [name]))) == 1
@@ -80,7 +84,10 @@ class Layout:
             return f"Each row is a game, with its players from first to last in {_quoted(players)}."
         if len(self.seats) > 1:
             return f"Each row is a game between {_quoted(players) or listing(self.names)}."
-        return f"Each row is one {self.player!r}, and rows with the same {self.game!r} are a game."
+        return (
+            f"Each row is one player, named in {self.player!r}. "
+            f"Rows with the same {self.game!r} are one game."
+        )
 
     def _describe_result(self) -> str:
         columns = self.headers(self.result)
