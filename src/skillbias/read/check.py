@@ -41,7 +41,7 @@ def settle_result(rows: Sheet, layout: Layout, named: list[Result]) -> tuple[She
             is_serious = other is rival and taken.agreement(other) < 1
             rows = rows.noting(*_difference(taken, other, layout, is_serious))
         rows = rows.noting(*_direction(taken, claims))
-        if taken.is_running:
+        if taken.is_running and taken.game.max() >= FEWEST:
             rows = rows.noting(
                 f"A player's {taken.name!r} changes little from game to game. If it is a rating or "
                 "a running total, name the result of each game instead."
@@ -114,18 +114,18 @@ def check_games(rows: Sheet, layout: Layout) -> list[str]:
     is_first = score == score.groupby(game).transform("max")
     is_drawn = is_first.groupby(game).transform("all")
     notes = [*_unplayed(frame, is_drawn), *_placeholder(frame)] if layout.kind == "score" else []
+    is_scattered = game.diff().ne(0).sum() > max(2 * game.nunique(), FEWEST)
+    games_are_ids, players_are_ids = (as_text(frame[n]).str.contains(r"\d") for n in (GAME, PLAYER))
+    if is_scattered and players_are_ids.all() and not games_are_ids.any():
+        problem = f"{layout.game!r} seems to hold names, and {layout.player!r} the ids of games."
+        notes.append(Objection(CHECK + problem))
     if game.nunique() < FEWEST:
         return notes
     steps = score.groupby(frame[PLAYER], observed=True).diff()
     only_grows = (steps > 0).sum() > max(2 * FEWEST, 50 * (steps < 0).sum())
-    is_scattered = game.diff().ne(0).sum() > 2 * game.nunique()
-    games_are_ids, players_are_ids = (as_text(frame[n]).str.contains(r"\d") for n in (GAME, PLAYER))
     result = layout.spelt_out(layout.result)
     problems = {
         "nobody plays twice. Is --player right?": rows.frame[PLAYER].is_unique,
-        f"{layout.game!r} seems to hold names, and {layout.player!r} the ids of games.": (
-            is_scattered and players_are_ids.all() and not games_are_ids.any()
-        ),
         f"{result} only grows, like a running total.": only_grows and layout.kind == "score",
         f"by {result}, nearly every game is a draw.": is_drawn.mean() > 0.8,
     }
