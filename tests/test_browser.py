@@ -315,7 +315,8 @@ def test_no_page_scrolls_sideways_and_no_result_is_cut_off(book, visit, size):
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], path
         assert page.evaluate(
             """[...document.querySelectorAll('.cell_output td')].every(cell =>
-            cell.getBoundingClientRect().right <= cell.closest('.cell_output').getBoundingClientRect().right + 1)"""
+            cell.getBoundingClientRect().right
+            <= cell.closest('.cell_output').getBoundingClientRect().right + 1)"""
         ), path
 
 
