@@ -17,6 +17,7 @@ from browsers import chromium
 from helpers import ROOT, run
 from page import PATIENCE, choose, drop, served, settle
 from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=1000 * PATIENCE)
@@ -261,6 +262,33 @@ def test_by_keyboard_on_a_phone(tab):
     tab_to(tab.get_by_role("button", name="Save the report"))
     for part in tab.get_by_test_id("stMain"), inside.locator("html"):
         assert part.evaluate("part => part.scrollWidth <= part.clientWidth")
+
+
+@pytest.mark.parametrize(
+    ("headers", "row", "sentence"),
+    [
+        ("date,winner,loser", "{day},{0},{1}", "{0} beat {1}."),
+        ("date,1st,2nd,3rd", "{day},{0},{1},{2}", "{0} beat {1} and {2}."),
+        ("Ada Deck,Bo Deck,Ada Score,Bo Score", "Owls,Moles,{high},{low}", "Ada beat Bo."),
+        ("date,Player,Opponent,Result", "{day},{0},{1},{result}", "{0} beat {1}."),
+        ("red a,red b,blue a,blue b,red goals,blue goals", "{0},{1},{2},{3},{high},{low}", " & "),
+        ("game,player,score", "{day},{0},0\n{day},{1},0", "same"),  # no reading passes: say why
+    ],
+)
+def test_the_drop_downs_begin_at_the_guess(headers, row, sentence, tmp_path, monkeypatch):
+    rng = np.random.default_rng(0)
+    people = [rng.permutation(PEOPLE) for _ in range(40)]
+    lines = [headers]
+    for n, day in enumerate(pd.date_range("2024-01-01", periods=40).date):
+        high, low = (rng.integers(6, 11), rng.integers(0, 6))[:: -1 if n % 2 else 1]
+        lines.append(row.format(*people[n], day=day, high=high, low=low, result="WL"[n % 2]))
+    (tmp_path / "games.csv").write_text("\n".join(lines))
+    monkeypatch.setattr(sys, "argv", ["app.py", str(tmp_path / "games.csv")])
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit replaces it
+    app = AppTest.from_file(ROOT / "src/skillbias/page/app.py", default_timeout=PATIENCE).run()
+    for button in [button for button in app.button if button.label == "Take reading 1"]:
+        button.click().run()
+    assert sentence.format(*people[0]) in app.text[0].value.splitlines()[0]
 
 
 def test_only_this_machine_is_served(server):

@@ -18,9 +18,10 @@ from skillbias.games import Games
 from skillbias.page import form
 from skillbias.page.files import Files, Options, readings_of, report_of, table_of
 from skillbias.read.build import games_from
+from skillbias.read.guess.columns import draft
 from skillbias.read.readings import objections_to, sample_of
 from skillbias.read.sentences import first_games
-from skillbias.read.sheet import PLAYS, Sheet
+from skillbias.read.sheet import PLAYS, Request, Sheet
 from skillbias.support.commands import as_flags, quoted
 
 EXAMPLE = Path(__file__).with_name("simulated-club.csv")
@@ -74,8 +75,8 @@ def show_table(files: Files) -> tuple[Sheet, Options]:
 
 
 def choose_reading(table: Sheet, readings: list[Options]) -> Options | None:
-    if len(readings) < 2:
-        return readings[0] if readings else {}
+    if len(readings) < 2:  # if none passes, begin with what the headers say
+        return readings[0] if readings else draft(table, Request()).keywords()
     st.info("Several readings fit, and they disagree. Take the nearest: you can mend it next.")
     for number, reading in enumerate(readings, 1):
         games = games_from(sample_of(table, reading.get("game")), reading)

@@ -23,18 +23,22 @@ ROWS = {
     "names": "A game: a column for each person",
     "opponent": "One player against an opponent",
 }
-NUMBERS = {"score": "The highest number wins", "rank": "The lowest number or place wins"}
-KINDS = NUMBERS | {"won": "By name, or by win or loss"}
-EACH = " Pick a column for each player, in the same order."
+KINDS = {
+    "score": "The highest number wins",
+    "rank": "The lowest number or place wins",
+    "won": "By name, or by win or loss",
+}
 
 
 def answers_for(reading: Options) -> Options:
     """Where the drop-downs begin."""
     kind = next((kind for kind in KINDS if kind in reading), "score")
-    players, team = as_list(reading.get("player")), reading.get("team", [])
+    players = as_list(reading.get("player", reading.get("losers")))  # so listed if nobody won
+    team = reading.get("team", [])
     row = "player" if len(players) < 2 else "places" if players == reading.get("rank") else "game"
     row = next((role for role in ("opponent", "winners", "names") if role in reading), row)
-    answers = reading | {"row": row, "kind": kind, "result": reading.get(kind)}
+    answers = reading | {"row": row, "kind": kind, "result": reading.get(kind), "player": players}
+    answers["people"] = {name: name for name in reading.get("names", [])}
     if len(set(team)) < len(team):  # not columns but labels, such as red red blue blue
         answers["allies"] = [p for p, label in zip(players, team, strict=False) if label == team[0]]
         answers["team"] = None
@@ -66,7 +70,7 @@ def ask(table: Sheet, answers: Options) -> Options | None:
     options = {} if table.origin else _ask_result(row, answers, columns)
     is_whole = all(options.values())
     is_wide = row != "player"
-    question = "What did they choose?" + EACH * is_wide
+    question = "What did they choose?" + " Pick a column for each player, in order." * is_wide
     options["moves"] = moves = pick(answers, "moves", question, columns, True) or []
     if is_whole and is_wide:
         with suppress(InputError):  # which reading the games will raise again
@@ -84,10 +88,13 @@ def _ask_result(row: str, answers: Options, columns: Mapping) -> Options:
         return column("winners", "Who won?") | column("losers", "Who lost?")
     if row == "places":
         return column("player", "Who played, from first to last?") | {"rank": answers["player"]}
-    if row == "names":
-        names = column("names", "Who played? Pick each person's column.")
-        return names | {pick(answers, "kind", "How do we tell who won?", NUMBERS): names["names"]}
-    options = column("player", "Who played?", many=row == "game")
+    if row == "names":  # a name may be only part of a header, as in `Ada Score`
+        names = pick(answers, "names", "Who played?", answers["people"] | columns, True)
+        options = {"names": names}
+        if all(name in columns for name in names or []):
+            return options | {pick(answers, "kind", "How do we tell who won?", KINDS): names}
+    else:
+        options = column("player", "Who played?", many=row == "game")
     if row == "player":
         ids = column("game", "Which game was it? Pick what its rows share.")["game"]
         options["game"] = ids and ",".join(ids)
