@@ -97,7 +97,7 @@ def sentences(card):
                 answer = option(tab, "How do we tell", f"The {end}")
                 start = time.perf_counter()
                 answer.click()
-                shown = f"""document.body.innerText.includes("The {end} 'score' wins")"""
+                shown = f"""document.body.textContent.includes("The {end} 'score' wins")"""
                 tab.wait_for_function(shown)
                 seconds.append(time.perf_counter() - start)
     measured = f"median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s"

@@ -14,7 +14,8 @@ SETTINGS = f"""
     --server.address={HOST} --server.allowedHosts={HOST} --server.allowedHosts=localhost
     --browser.gatherUsageStats=false --server.showEmailPrompt=false --server.fileWatcherType=none
     --client.toolbarMode=minimal --logger.hideWelcomeMessage=true --logger.level=warning
-    --runner.magicEnabled=false --theme.base=light --theme.primaryColor=#1f6096
+    --runner.magicEnabled=false --runner.postScriptGC=false
+    --theme.base=light --theme.primaryColor=#1f6096
 """.split()
 
 
