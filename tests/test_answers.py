@@ -13,7 +13,7 @@ from skillbias.answers.players import strongest
 from skillbias.answers.summary import answer_of
 from skillbias.findings import with_findings
 from skillbias.questions import players
-from skillbias.questions.tiers import rank_range, tiers, with_ranks
+from skillbias.questions.tiers import detail, tiers, with_ranks
 from skillbias.support.words import width
 
 pytestmark = pytest.mark.filterwarnings("ignore::skillbias.errors.SkillBiasWarning")
@@ -94,10 +94,10 @@ def test_the_leader_comes_with_its_chance_of_being_best():
 
 def test_twice_as_many_games():
     assert said(SCALE[0], move("A", 1, half=12), move("B", 0, half=12))[-1] == (
-        "For those still open, the range is about ±12 points. Twice as many games would narrow "
-        "it to ±8, enough to show an effect of that size."
+        "Where it is too early to tell, the range is about ±12 points. To find smaller edges, "
+        "play on: twice as many games would show one of 8 points."
     )
-    assert "Twice" not in " ".join(said(SCALE[0], SCALE[3]))
+    assert "twice" not in " ".join(said(SCALE[0], SCALE[3]))
 
 
 def test_skill_is_blamed_only_where_a_move_looks_that_way_and_it_is_clear_who_chooses_it():
@@ -145,7 +145,7 @@ def ranking(*rows):
 
 
 def test_the_strongest_player():
-    ada, wins = ("Ada", 0.7, 10), "would beat an average player about 70% of the time."
+    ada, wins = ("Ada", 0.7, 10), "would finish ahead of an average player about 70% of the time."
     assert ranking(("Bo", 0.62, 50), ada) == f"The strongest player is Ada, who {wins}"
     assert ranking(("Di", 0.3, 50), ("Bo", 0.64, 50), ada) == (
         f"The strongest player so far is Ada, who {wins} The lead over Bo may be luck."
@@ -192,10 +192,9 @@ def test_a_range_of_ranks_is_95_percent():
     """With a gap of 1.8 standard errors the order is wrong 3.6% of the time, and with 2.3, 1%."""
     for gap, ranks in (1.8, "rank 1 to 2"), (2.3, "rank 1"):
         table = pd.DataFrame([move("A", gap * 2**0.5, half=1.96), move("B", 0, half=1.96)])
-        assert (
-            rank_range(*with_ranks(with_findings(table)).iloc[0][["best_rank", "worst_rank"]])
-            == ranks
-        )
+        assert detail(with_ranks(with_findings(table)).iloc[0]).endswith(ranks)
+    many = pd.DataFrame([move(f"M{n}", n / 10, half=9) for n in range(20)])
+    assert detail(with_ranks(with_findings(many)).iloc[0]) == "+1.9"
 
 
 def test_the_plot_shows_each_move_in_its_tier():
@@ -203,7 +202,7 @@ def test_the_plot_shows_each_move_in_its_tier():
     ax = sb.plot_tiers(table, title="Decks")
     assert [text.get_text() for text in ax.texts] == [
         *["S", "helps", "$a$", "+19.0, rank 1"],
-        *["?", "too early to tell", "b", "0.0, rank 2"],
+        *["?", "too early to tell", "b", "+0.0, rank 2"],
     ]
     assert "Not shown: the 1 " in " ".join(ax.get_xlabel().split())
     with pytest.raises(sb.InputError, match="one move column"):
@@ -219,11 +218,13 @@ def test_by_year_says_what_changed_and_how_the_latest_year_stands():
     )
     assert (
         changed.startswith("The worth of card 2 clearly changed")
-        and latest == "In 2023: card 2 helps."
+        and latest == "In 2023 alone: card 2 helps."
     )
     assert by_how_much.startswith("card 2 does better in 2023 than at other times, by about 1")
     steady = answer_of(sb.values_by(read(frame, "card"), "year", only="card 3"))
-    assert steady.sentences[0].startswith("Nothing clearly changed") and not steady.is_found
+    assert (
+        steady.sentences[0].startswith("No single choice clearly changed") and not steady.is_found
+    )
 
 
 def test_each_matchup_is_listed_once_from_the_side_that_was_asked_about():

@@ -244,7 +244,7 @@ def test_the_opening_gives_an_events_number_and_its_section_the_standing(report,
         tmp_path / "e.csv", index=False
     )
     html = report(frame, "--events", tmp_path / "e.csv")
-    assert f"it is worth {table(html, 'timing')['estimate']['statue']} points" in html.ul.text
+    assert f"is worth {table(html, 'timing')['estimate']['statue']} points" in html.ul.text
     assert "Trust it" in html.ul.text
     assert "lead in gold and statue" in html.find(id="timing").find_next("p").text
 

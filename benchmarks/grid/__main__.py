@@ -62,7 +62,13 @@ def main():
     parser.add_argument("--csv", action="store_true", help="only print the cells, as CSV")
     asked = parser.parse_args()
     if asked.release:
-        flags = [*asked.worlds, "--jobs", asked.jobs, "--csv"]
+        # Only planted effects set a bar.
+        flags = [
+            *(asked.worlds or [name for name in WORLDS if WORLDS[name].planted_runs]),
+            "--jobs",
+            asked.jobs,
+            "--csv",
+        ]
         table.update(
             RELEASED,
             released.run("import grid.__main__ as m; m.main()", *flags, released=released.THIRD),

@@ -11,7 +11,7 @@ from skillbias.answers.phrases import for_readers, name, names, noun, row_names
 from skillbias.findings import AVERAGE, FOUND, NO_VERDICT, TOO_EARLY, beside_other_levels
 from skillbias.fit.intervals import Z95
 from skillbias.questions.logs import OPPONENTS
-from skillbias.support.words import count, printable
+from skillbias.support.words import printable
 from skillbias.text import chance, points, scale_of
 
 MOST_COLUMNS, MOST_CHANGES = 4, 4  # that get a sentence of their own
@@ -125,10 +125,10 @@ def more_games(rows: pd.DataFrame) -> list[str]:
     if open_["note"].str.contains(NO_VERDICT).all():
         return [f"For {names(open_['name'])}, more of the same games may not help: see the note."]
     now = scale_of(rows) * (open_["most"] - open_["least"]).median() / 2
-    digits = int(now < 5)
+    later, digits = now / np.sqrt(2), int(now < 5)
     return [
-        f"For those still open, the range is about ±{now:.{digits}f} points. Twice as many games "
-        f"would narrow it to ±{now / np.sqrt(2):.{digits}f}, enough to show an effect of that size."
+        f"Where it is {TOO_EARLY}, the range is about ±{now:.{digits}f} points. To find smaller "
+        f"edges, play on: twice as many games would show one of {later:.{digits}f} points."
     ]
 
 
@@ -164,7 +164,8 @@ def _matchups(rows: pd.DataFrame) -> list[str]:
     )
     return [
         f"{found}. To counter is to do better than the two choices' overall strengths predict.",
-        f"The best pairing so far is {name(first['name'])}, at {_worth(first, scale_of(rows))}.",
+        f"The biggest edge is {name(first['name'])}, at {_worth(first, scale_of(rows))}"
+        + ("." if first["is_found"] else ", which overall strength may explain."),
         *more_games(rows),
     ]
 
@@ -180,7 +181,7 @@ def _levels(rows: pd.DataFrame) -> list[str]:
     compared = len(moves.dropna(subset="p").drop_duplicates(["group", "move"]))
     outliers, over_time = beside_other_levels(moves), is_over_time(moves)
     differs = "changed" if over_time else f"differs with {by}"
-    said = [f"Nothing clearly {differs}, of {count(compared, 'choice')} that could be compared."]
+    said = [f"No single choice clearly {differs}, of the {compared:,} that could be compared."]
     if not compared:
         said = ["No choice has enough games at two levels to compare them."]
     if len(outliers):
@@ -206,7 +207,9 @@ def _levels(rows: pd.DataFrame) -> list[str]:
             said.append(f"It costs next to nothing to be {new}.")
     if over_time and len(moves):
         latest = moves[moves["level"] == moves["level"].max()]
-        said.append(f"In {latest['level'].iloc[0]}: {_findings(latest, 'choice')}")
+        said.append(f"In {latest['level'].iloc[0]} alone: {_findings(latest, 'choice')}")
+        if outliers.empty:
+            said[-1] += " Its differences from before may be luck, so go by all the games."
     return said
 
 
@@ -217,8 +220,8 @@ def _timed(rows: pd.DataFrame) -> list[str]:
     kinds = names(rows.attrs.get("standing", rows["move"]))
     trust = re.findall(r"(?:trust it|doubt its size|probably real)[^;]*", top["note"])
     return [
-        f"Being first to {name(top['name'])} seems worth {points(top['naive'])} points. Between "
-        f"equal sides that stood equally well just before, it is worth {_worth(top)}."
+        f"Being first to {name(top['name'])} is worth {_worth(top)}, between equal sides that "
+        f"stood equally well just before. Uncorrected, it seems worth {points(top['naive'])}."
         + "".join(f" {words.capitalize()}." for words in trust),
         f"The standing is each side's lead in {kinds}. A lead in anything else was not recorded, "
         "and still counts in an event's favour.",

@@ -48,6 +48,8 @@ def row_names(table: pd.DataFrame) -> pd.Series:
     if "group" in table and len(table):
         own = ~table["group"].str.startswith(OPPONENTS)
         has_columns = table["group"][own].nunique() > 1
+        if table["group"].str.partition(" in ")[0].nunique() == 1 and has_columns:
+            table = table.assign(group=table["group"].str.split(" in ", n=1).str[-1])  # the title
         numbered = (table["group"].map(noun) + " " + label).where(label.str.isdigit())
         label = numbered.fillna(move_names(table, always=has_columns).where(own, label))
     for column in table.filter(JOINTS):

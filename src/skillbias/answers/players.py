@@ -25,7 +25,7 @@ def strongest(ranking: pd.DataFrame, *, in_teams: bool = False) -> list[str]:
             f"These games cannot show the strongest {kind}, since groups of players seldom meet. "
             f"{who} did best against those they met."
         ]
-    wins = f"would beat an average {kind} about {chance(first['chance'])} of the time"
+    wins = f"would finish ahead of an average {kind} about {chance(first['chance'])} of the time"
     if in_teams and kind == "player":
         wins = f"would lift an average team's chance of winning to {chance(first['chance'])}"
     doubt = np.hypot(*((rows["chance_high"] - rows["chance_low"]) / 2 for rows in (first, rest)))

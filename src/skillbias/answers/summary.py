@@ -19,13 +19,13 @@ NUMBERS = ["best guess", "estimate", "95% range", "uncorrected", "expected", "ha
 NUMBERS += ["rank", "chance", "won"]  # the headings of columns that do not hold words
 HEADINGS = {"against": "matchup", "partner": "pair", "skill_removed": "event"}
 KEY = {
-    "best guess": "The best guess has the players' skill removed, and allows for luck.",
+    "best guess": "The best guess has skill removed, and leans toward average to allow for luck.",
     "estimate": "The estimate has the players' skill removed.",
     "uncorrected": "Uncorrected is the usual number, with skill left in.",
     "expected": "Expected is what the two choices' overall strengths predict.",
-    "handicap": "The handicap is what to {} its player's score to make it fair.",
+    "handicap": "The handicap is what to {} its player's score to make it an average choice.",
 }
-BY_LUCK = "Among several ranges, one can miss 0 by luck, so that alone is no finding."
+BY_LUCK = "A range that stays on one side of 0 can still be luck, when so many rows are compared."
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ def _of_players(table: pd.DataFrame, is_sorted: bool) -> Answer:
     shown = text.readable(rows.drop(columns=["skill", "low", "high", "note"], errors="ignore"))
     shown = shown.rename(columns={"its range": "95% range"}).fillna("")
     shown = shown.filter([kind, "rank", "chance", "95% range", "games"])
-    key = f"The chance is that of beating an average {kind}, allowing for who else was playing."
+    key = f"The chance is that of finishing ahead of one average {kind}, given the opposition."
     if in_teams and kind == "player":
         key = "The chance is that an otherwise average team wins with this member."
     best_first = rows.sort_values("rank", kind="stable") if is_sorted else rows
@@ -168,6 +168,7 @@ def screen(answer: Answer, top: int | None = None, is_sorted: bool = False) -> s
         over_time = "differs" in rows and moves.is_over_time(rows)
         first = known[known.index.isin(answer.first)]
         chosen = most_telling(first if over_time else known, most)
+        chosen = chosen.sort_values("guess", ascending=False) if over_time else chosen
         if "differs" in rows and not over_time:
             chosen = known[known.index.isin(text.clearest(known, most).index)]
     parts = [text.wrap(as_text(sentence)) for sentence in answer.sentences]

@@ -9,9 +9,8 @@ from matplotlib.axes import Axes
 from skillbias.errors import InputError
 from skillbias.findings import with_findings
 from skillbias.plots.style import STYLE, row_labels, with_values
-from skillbias.questions.tiers import KEY, TIERS, rank_range, tiers
+from skillbias.questions.tiers import KEY, TIERS, detail, tiers
 from skillbias.support.words import printable, some
-from skillbias.text import points
 
 ACROSS = 4  # moves on a line
 
@@ -55,7 +54,7 @@ def plot_tiers(
             ax.axhspan(top, top + heights[n], fc=TIERS[finding].colour, ec="white", lw=3)
             _pair(ax, (0.08, top), TIERS[finding].letter, finding)
             entries = [
-                (label, f"{points(move.guess)}, {rank_range(move.best_rank, move.worst_rank)}")
+                (label, detail(move))
                 for label, move in zip(row_labels(moves), moves.itertuples(), strict=True)
             ]
             for place, entry in enumerate(entries + [(rest, "")] * bool(rest)):
@@ -68,8 +67,8 @@ def plot_tiers(
     return ax
 
 
-def _pair(ax: Axes, corner: tuple[float, float], name: str, detail: str) -> None:
+def _pair(ax: Axes, corner: tuple[float, float], name: str, below: str) -> None:
     x, y = corner
     size = min(11, 11 * 15 / len(name))  # a long name shrinks to fit its place
     ax.text(x, y + 0.46, name, size=size, weight="bold", parse_math=False)
-    ax.text(x, y + 0.8, detail, size=8.5, color="0.25")
+    ax.text(x, y + 0.8, below, size=8.5, color="0.25")

@@ -1,6 +1,6 @@
 """The tier list: a tier for each finding, and how sure each move's rank is."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ TIERS = {
 }
 KEY = (
     "Best guesses in points of win chance (+3 turns 50% into 53%), with the players' skill "
-    "removed, and the ranks that each could hold."
+    "removed. Where the games narrow it down, each has the ranks that it could hold."
 )
 DRAWS = 1_000
 MOST_GREY = 12  # moves that a tier without a finding lists; more get one line
@@ -38,7 +38,8 @@ def with_ranks(rows: pd.DataFrame) -> pd.DataFrame:
     draws = np.random.default_rng(0).normal(known["guess"], spread, (DRAWS, len(known)))
     ranks = (-draws).argsort(axis=1).argsort(axis=1) + 1
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
-    return known.assign(best_rank=best, worst_rank=worst)
+    is_placed = worst - best <= max(len(known) / 2, 3)
+    return known.assign(best_rank=best, worst_rank=worst, is_placed=is_placed)
 
 
 def tiers(rows: pd.DataFrame, most: int = 60) -> list[tuple[str, pd.DataFrame, str]]:
@@ -55,5 +56,8 @@ def tiers(rows: pd.DataFrame, most: int = 60) -> list[tuple[str, pd.DataFrame, s
     return bands
 
 
-def rank_range(best: int, worst: int) -> str:
-    return f"rank {best}" if best == worst else f"rank {best} to {worst}"
+def detail(move: Any) -> str:
+    """Its best guess, and the ranks that it could hold if those say anything."""
+    best, worst = move.best_rank, move.worst_rank
+    ranks = f", rank {best}" if best == worst else f", rank {best} to {worst}"
+    return f"{round(100 * move.guess, 1) + 0:+.1f}{ranks if move.is_placed else ''}"

@@ -23,7 +23,7 @@ COLUMNS += ["robustness", "verdict", "note"]
 DOUBTS = ["of_makers", "of_results", "is_the_result", "tied", "with_ties"]
 MOST_PAIRS, MOST_EVENTS = 1_000_000, 30_000_000
 DECIDED = 0.9  # the share of who makes a move, from which the standing all but decides it
-ALL_BUT_DECIDED = "no verdict: the standing all but decides who makes it, leaving little to compare"
+ALL_BUT_DECIDED = "no verdict: who is ahead all but decides who gets it, so little can be compared"
 NEVER_FIRST = "cannot be estimated: no side ever made it before an opponent did"
 IS_THE_RESULT = "no verdict: making it is all but the same as the result"
 ALWAYS_TIED = "no verdict: other events always share its time; finer times would settle it"
@@ -31,7 +31,11 @@ TIED = (
     "it is {:+.1f} if what happened at the same time is counted, so its range covers both; "
     "finer times would settle it"
 )
-TRUST = "{}: to explain it away, a lead that was not recorded must matter {} the recorded standing"
+TRUST = [  # by how strong a lead that was not recorded would have to be, beside the standing
+    "doubt its size: even a modest lead that was not recorded could explain it",
+    "probably real: an unrecorded lead would need half the weight of all the rest to explain it",
+    "trust it: an unrecorded lead would need more weight than all the rest to explain it",
+]
 NO_STANDING = "doubt its size: next to nothing was recorded before it, so any lead is still in it"
 
 
@@ -146,8 +150,4 @@ def _trust(row: Any) -> str:
     recorded = np.sqrt(max(row.of_makers * row.of_results, 0))
     if recorded < 0.01:
         return NO_STANDING
-    if row.robustness >= recorded:
-        return TRUST.format("trust it", "more than all of")
-    if row.robustness >= recorded / 2:
-        return TRUST.format("probably real", "over half as much as all of")
-    return TRUST.format("doubt its size", "less than half as much as")
+    return TRUST[min(int(2 * row.robustness / recorded), 2)]
