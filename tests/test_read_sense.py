@@ -136,6 +136,16 @@ def test_a_column_for_each_person(result, word):
     assert winners(read(table)) == truth(games) and set(read(table).layout.names) == set(PEOPLE)
 
 
+@pytest.mark.parametrize("form", ["{}", "{} Score"])
+def test_one_odd_cell_does_not_cost_a_person_their_column(form):
+    table = pd.DataFrame({seat["player"]: seat["score"] for seat in game} for game in games_of(4))
+    table = table.astype(object)
+    table.loc[0, "Ada"] = "left"
+    table = table.rename(columns=form.format)
+    decks = {f"{name} Deck": None for name in PEOPLE if form != "{}"}
+    assert set(read(table.assign(**decks)).rows["player"]) == set(PEOPLE)
+
+
 def test_names_under_places():
     table = pd.DataFrame([["Ada", "Bo", "Cy"], ["Bo", "Ada", None], ["Cy", "Ada", "Bo"]])
     table.columns = ["1st", "2nd", "3rd"]
@@ -171,6 +181,15 @@ def test_the_ids_may_have_any_header(word):
     assert winners(read(table)) == truth(games) and f"--game {table.columns[0]}" in said(
         read(table)
     )
+
+
+def test_a_column_that_could_be_choices_is_not_taken_for_the_players_unasked(word):
+    table = rows_of(games_of(3), "game", "player", "score").rename(columns={"player": word()})
+    assert suggestions(table) == [{"player": table.columns[1]}]
+
+
+def test_an_id_in_full_width_digits():
+    assert len(read(pd.DataFrame({"game": ["1", "１"], "player": [*"ab"], "score": [1, 2]}))) == 1
 
 
 def test_the_choice_belongs_to_the_side_that_another_column_names(word):

@@ -72,7 +72,7 @@ def _require_one_table(rows: Sheet, layout: Layout) -> None:
     """Several files are put one under another, and never side by side."""
     if FILE in rows.frame and layout.moves and layout.result:
         has = rows.frame[[layout.result, layout.moves[0]]].apply(as_text).ne("")
-        if has.any().all() and not has.groupby(rows.frame[FILE].array).any().all(axis=1).any():
+        if has.any().all() and not has.groupby(rows.frame[FILE].to_numpy()).any().all(axis=1).any():
             raise InputError(
                 f"The results are in one file, and {layout.moves[0]!r} is in another. Copy the "
                 "choices into the table of games, each beside the player who made it."

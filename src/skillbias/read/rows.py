@@ -5,16 +5,18 @@ import pandas as pd
 
 from skillbias.errors import InputError, find
 from skillbias.read import conditions
-from skillbias.read.cells.names import ANONYMOUS, TOTALS, as_names, as_text, folded, is_among
+from skillbias.read.cells.names import ANONYMOUS, TOTALS, as_names, distinct, folded, is_among
 from skillbias.read.layout import GAME, PLAYER, Layout
 from skillbias.read.sheet import FILE, Request, Sheet, bad_cell
-from skillbias.support.words import count
+from skillbias.support.words import PLAIN, count
 
 
 def identify(rows: Sheet, layout: Layout, merge: bool) -> Sheet:
     """With ids and names as text, and without the rows that are nobody's."""
     notes: list[str] = []
-    game = as_text(rows.frame[GAME]).astype("category")
+    codes, ids = distinct(rows.frame[GAME])
+    ids = ids.map(lambda own: own if own.isascii() else own.translate(PLAIN))
+    game = ids.astype("category").take(codes).set_axis(rows.frame.index)
     player = as_names(rows.frame[layout.player], "player", notes, merge)
     rows = rows.noting(*notes, frame=rows.frame.assign(**{GAME: game, PLAYER: player}))
     # A player may be called Sum, but has no game called that, or without an id.

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from skillbias.read.cells.names import BLANK, distinct
+from skillbias.read.cells.names import BLANK, distinct, folded
 from skillbias.support.words import fold
 
 TERM = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
@@ -47,6 +47,15 @@ def quantities(column: pd.Series, notes: list[str]) -> pd.Series | None:
     return numbers.take(codes).set_axis(column.index)
 
 
+def mostly_numbers(column: pd.Series) -> pd.Series | None:
+    """Its numbers, if most filled cells are numbers: one DNF does not change what a column is."""
+    if not any(map(str.isdigit, "".join(map(str, column.dropna().unique()[:20])))):
+        return None
+    text = folded(column)
+    values = pd.to_numeric(standard(text[~text.isin(BLANK)], "", []), errors="coerce").astype(float)
+    return values[np.isfinite(values)] if np.isfinite(values).mean() > 0.6 else None
+
+
 def is_running(values: pd.Series, player: pd.Series | None = None) -> bool:
     """Whether each number is close to the last (of its player), as in a rating or a running total.
 
@@ -62,8 +71,8 @@ def usual_ranges(table: pd.DataFrame) -> dict[str, tuple[float, float]]:
     """For each column that could hold scores, the range of all but its extreme numbers."""
     ranges = {}
     for name in table:
-        values = quantities(table[name], [])
-        if values is not None and not is_running(values := values[np.isfinite(values)]):
+        values = mostly_numbers(table[name])
+        if values is not None and not is_running(values):
             low, high = values.quantile([0.1, 0.9])
             ranges[name] = (low, high) if len(values) >= 8 else (-np.inf, np.inf)
     return ranges

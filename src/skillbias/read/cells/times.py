@@ -113,7 +113,7 @@ def _dates(text: pd.Series, order: str) -> pd.Series:
     for low, high, unit, origin in COUNTED:
         if (fits := number.between(low, high)).any():
             counted = pd.to_datetime(number[fits], unit=unit, origin=origin, utc=True)
-            dates[fits] = counted.dt.round("s").dt.as_unit("us")
+            dates = dates.mask(fits, counted.dt.round("s").dt.as_unit("us"))
     left = dates.isna() & ~is_short & ~text.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)-", na=False)
     dates = dates.fillna(_parsed(text.where(left)))
     short = _parsed(text.where(is_short), order == "day-first", order == "year-first")

@@ -115,7 +115,7 @@ def _kind(frame: pd.DataFrame, name: str, layout: Layout, names: set[str]) -> st
     is_places = (by_game.min() == 1) & (by_game.max() <= by_game.size())
     if is_places.mean() > 0.9 and hints(name) != {"score"}:
         return "rank"
-    return "score" if numbers.quantities(cells, []) is not None else None
+    return "score" if numbers.mostly_numbers(cells) is not None else None
 
 
 def better(claim: Claim, claims: list[Claim]) -> Claim | None:

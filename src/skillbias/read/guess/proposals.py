@@ -34,7 +34,10 @@ def proposals(sheet: Sheet, options: Options) -> Iterator[list[Proposal]]:
         with contextlib.suppress(InputError):
             if each := _results(sheet, cells, options | seating):
                 has_result = True
-                yield [(seating | result, is_sure) for result, is_sure in each]
+                # In a table of no players, a faction would fit as well as a name.
+                player = seating.get("player", [])
+                is_named = isinstance(player, list) or "player" in hints(player)
+                yield [(seating | result, is_sure and is_named) for result, is_sure in each]
     if not has_result:
         yield from map(_by_order, name_pools(cells)[:1])
 
