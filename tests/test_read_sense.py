@@ -224,6 +224,12 @@ def test_typed_flags_are_checked_too(word):
     assert "nearly every game is a draw" in readings.objections(table)[0]
 
 
+def test_one_column_named_for_two_things():
+    table = pd.DataFrame(seated(game, "player", "score") for game in games_of(2))
+    with pytest.raises(sb.InputError, match="named for two things"):
+        read(table, game="score1")
+
+
 def test_a_suggestion_that_would_fail_is_not_shown(word):
     table = rows_of(games_of(3), "game", "player", "score").rename(columns={"score": word()})
     assert suggestions(table) and not suggestions(table.assign(deck=""), moves="deck")

@@ -98,7 +98,7 @@ def with_scores(rows: Sheet, layout: Layout) -> Sheet:
             score[folded(frame[layout.draw]).isin(results.YES | results.DRAWS)] = 0.5
         return rows.noting(frame=frame.assign(**{SCORE: score}))
     column = frame[layout.result].rename(" or ".join(layout.headers(layout.result)))
-    if layout.result == layout.player:  # the names stand in the order of their places
+    if layout.result == layout.player and SIDE in frame:  # the names stand in order of finish
         _require_one_name_each(frame[PLAYER].astype(str).rename("names"))
         return rows.noting(frame=frame.assign(**{SCORE: -1.0 - frame[SIDE]}))
     names = [frame[name] for name in (PLAYER, layout.team) if name and name != layout.result]

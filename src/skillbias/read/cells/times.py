@@ -106,7 +106,7 @@ def _agreed(
 
 def _dates(text: pd.Series, order: str) -> pd.Series:
     """A parser swaps day and month where it must. A cell that it read out of `order` is NaT."""
-    written = text.str.extract(SHORT_DATE).astype(float)
+    written = text.str.extract(f"({SHORT_DATE})")
     is_short = written[0].notna()
     dates = pd.to_datetime(text.mask(is_short), format="ISO8601", errors="coerce", utc=True)
     dates, number = dates.dt.as_unit("us"), pd.to_numeric(text, errors="coerce")
@@ -116,17 +116,21 @@ def _dates(text: pd.Series, order: str) -> pd.Series:
             dates = dates.mask(fits, counted.dt.round("s").dt.as_unit("us"))
     left = dates.isna() & ~is_short & ~text.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)-", na=False)
     dates = dates.fillna(_parsed(text.where(left)))
-    short = _parsed(text.where(is_short), order == "day-first", order == "year-first")
-    for number, part in enumerate(ORDERS[order]):
-        short = short.where(getattr(short.dt, part) % 100 == written[number])
-    return dates.fillna(short).dt.tz_localize(None)
+    # Days recur, and so do times of day. To parse them apart is many times quicker.
+    day = _parsed(written[0], order == "day-first", order == "year-first")
+    for number, part in enumerate(ORDERS[order], 1):
+        day = day.where(getattr(day.dt, part) % 100 == written[number].astype(float))
+    time = _parsed(text.str.replace(SHORT_DATE, "2000-01-01", regex=True).where(day.notna()))
+    return dates.fillna(day + (time - pd.Timestamp("2000-01-01", tz="UTC"))).dt.tz_localize(None)
 
 
 def _parsed(text: pd.Series, dayfirst: bool = False, yearfirst: bool = False) -> pd.Series:
     """In the format of the first cell, which is quick, and then what is left one by one."""
+    codes, cells = pd.factorize(text.astype(object), use_na_sentinel=False)
     parse = partial(
         pd.to_datetime, dayfirst=dayfirst, yearfirst=yearfirst, errors="coerce", utc=True
     )
     with warnings.catch_warnings(action="ignore"):  # that there is no one format
-        dates = parse(text).dt.as_unit("us")
-        return dates.fillna(parse(text.where(dates.isna()), format="mixed").dt.as_unit("us"))
+        dates = parse(pd.Series(cells)).dt.as_unit("us")
+        others = parse(pd.Series(cells).where(dates.isna()), format="mixed").dt.as_unit("us")
+    return dates.fillna(others).take(codes).set_axis(text.index)

@@ -56,7 +56,7 @@ def _results(sheet: Sheet, cells: pd.DataFrame, options: Options) -> list[Propos
     guessed = columns.draft(sheet, request)
     if not {*guessed.headers(guessed.player), guessed.game} <= {*sheet.frame, None}:
         return []
-    layout = replace(guessed, columns=_with_groups(cells, guessed), result=None)
+    layout = replace(guessed, columns=_with_groups(cells, guessed), result=None, order=None)
     rows = identify(reshape(sheet, layout), layout, merge=True)
     claims = find_claims(rows, layout, columns.results(sheet, layout))
     named = [claim for claim in claims if claim.is_named]
