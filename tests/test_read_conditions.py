@@ -6,7 +6,7 @@ from helpers import league
 from readers import played, read
 
 import skillbias as sb
-from skillbias.read.conditions import holds, split
+from skillbias.cells.conditions import holds, split
 
 NA = pd.NA
 

@@ -14,7 +14,7 @@ from readers import by_command, command_after, content, played, read, said, save
 from test_read_mistakes import pgn
 
 import skillbias as sb
-from skillbias.read.conditions import dates_of
+from skillbias.cells.conditions import dates_of
 from skillbias.read.events import read_events
 from skillbias.read.readings import raw_table
 from skillbias.support import commands, words

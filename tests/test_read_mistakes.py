@@ -12,8 +12,8 @@ from helpers import ROOT, league, run
 from readers import by_command, played, read, said, saved
 
 import skillbias as sb
+from skillbias.cells.conditions import dates_of
 from skillbias.cli.abbreviations import spelt_out
-from skillbias.read.conditions import dates_of
 from skillbias.support import limits
 
 LONG = league()[["game", "player", "score", "leader"]]

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
+from skillbias.cells.names import as_text
 from skillbias.cli.reading import DATE_ORDERS
 from skillbias.errors import InputError
 from skillbias.page.files import Options
-from skillbias.read.cells.names import as_text
 from skillbias.read.guess.columns import draft
 from skillbias.read.layout import Layout
 from skillbias.read.sheet import PLAYS, Sheet, request_for

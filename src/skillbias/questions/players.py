@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias import ratings, verdicts
+from skillbias.cells.names import ANONYMOUS
 from skillbias.errors import InputError, find, warn
 from skillbias.fit import chances, design
 from skillbias.fit.intervals import Z95
@@ -15,7 +16,6 @@ from skillbias.fit.skills import ridge_skills, skill_errors
 from skillbias.games import Games, move_names
 from skillbias.questions import cautions, logs
 from skillbias.questions.request import require_games
-from skillbias.read.cells.names import ANONYMOUS
 from skillbias.support.arrays import pair_labels, positions
 
 SHORTEST_STRETCH, MOST_STRETCHES = 8, 12  # of a career: in games, and in all

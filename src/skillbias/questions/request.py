@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from skillbias.cells import conditions
 from skillbias.errors import InputError, find
 from skillbias.fit import design, mixing, skills
 from skillbias.games import Games, move_names
 from skillbias.questions import logs
-from skillbias.read import conditions
 from skillbias.support.arrays import positions
 from skillbias.support.words import as_list, count, fold, natural_order, some
 

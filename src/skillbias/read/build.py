@@ -10,18 +10,19 @@ import pyarrow as pa
 from scipy import sparse
 
 from skillbias.assembly import assemble
+from skillbias.cells import numbers, times
+from skillbias.cells.errors import bad_cell
+from skillbias.cells.moves import NOT_IDS, read_moves
+from skillbias.cells.names import as_names, as_text
 from skillbias.errors import InputError
 from skillbias.games import Games
 from skillbias.read import check, scoring, suspicions
-from skillbias.read.cells import numbers, times
-from skillbias.read.cells.moves import NOT_IDS, read_moves
-from skillbias.read.cells.names import as_names, as_text
 from skillbias.read.choosers import shared_moves
 from skillbias.read.guess import teams
 from skillbias.read.guess.columns import guess, results, with_joined_ids
 from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout, reshape
 from skillbias.read.rows import drop_repeats, identify, select
-from skillbias.read.sheet import FILE, SAMPLE, Request, Sheet, bad_cell, request_for
+from skillbias.read.sheet import FILE, SAMPLE, Request, Sheet, request_for
 from skillbias.support import limits
 from skillbias.support.words import fold, some
 

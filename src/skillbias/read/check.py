@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pandas as pd
 
+from skillbias.cells.names import as_text
 from skillbias.errors import CHECK, Objection
-from skillbias.read.cells.names import as_text
 from skillbias.read.guess.claims import Claim, Result, better, find_claims, likeliest
 from skillbias.read.guess.seatings import as_cells, name_pools
 from skillbias.read.headers import hints

@@ -5,12 +5,13 @@ from functools import partial
 
 import pandas as pd
 
+from skillbias.cells.errors import BadCells, bad_cell
+from skillbias.cells.names import as_text, folded
 from skillbias.errors import InputError
-from skillbias.read.cells.names import as_text, folded
 from skillbias.read.headers import spelt
 from skillbias.read.layout import GAME, PLAYER, SCORE, Layout
 from skillbias.read.scoring import sparing, with_scores
-from skillbias.read.sheet import SAMPLE, BadCells, Sheet, bad_cell, first_rows
+from skillbias.read.sheet import SAMPLE, Sheet, first_rows
 from skillbias.support.words import fold
 
 OPENINGS = ("eco", "opening", "variation", "defen", "gambit")  # words in a header

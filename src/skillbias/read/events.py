@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from skillbias.cells import names, numbers, times
+from skillbias.cells.errors import bad_cell
 from skillbias.errors import InputError, find
 from skillbias.games import Games
-from skillbias.read.cells import names, numbers, times
 from skillbias.read.formats.files import Source, open_source
 from skillbias.read.headers import match
-from skillbias.read.sheet import Request, Sheet, bad_cell
+from skillbias.read.sheet import Request, Sheet
 from skillbias.support import limits
 from skillbias.support.words import count, fold, some
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skillbias.cells.names import ANONYMOUS, UNKNOWN, as_text, folded
 from skillbias.games import Games
-from skillbias.read.cells.names import ANONYMOUS, UNKNOWN, as_text, folded
 from skillbias.read.sheet import Sheet
 from skillbias.support import limits
 from skillbias.support.commands import as_flags

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from skillbias.cells.errors import BadCells
 from skillbias.errors import InputError, warn
 from skillbias.games import Games
 from skillbias.read.build import games_from
 from skillbias.read.formats.files import Source, open_source
 from skillbias.read.readings import Reading, objections_to, sample_of, search
 from skillbias.read.sentences import first_games
-from skillbias.read.sheet import BadCells, Options, Request, request_for
+from skillbias.read.sheet import Options, Request, request_for
 from skillbias.support.commands import Refusal, as_flags, quoted
 
 Names = Sequence[str] | str | None

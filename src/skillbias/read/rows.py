@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from skillbias.cells import conditions
+from skillbias.cells.errors import bad_cell
+from skillbias.cells.names import ANONYMOUS, TOTALS, as_names, distinct, folded, is_among
 from skillbias.errors import InputError, find
-from skillbias.read import conditions
-from skillbias.read.cells.names import ANONYMOUS, TOTALS, as_names, distinct, folded, is_among
 from skillbias.read.layout import GAME, PLAYER, Layout
-from skillbias.read.sheet import FILE, Request, Sheet, bad_cell
+from skillbias.read.sheet import FILE, Request, Sheet
 from skillbias.support.words import PLAIN, count
 
 

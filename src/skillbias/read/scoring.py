@@ -5,11 +5,12 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from skillbias.cells import results
+from skillbias.cells.errors import BadCells, bad_cell
+from skillbias.cells.names import BLANK, distinct, folded, is_among
 from skillbias.errors import CHECK, InputError, Objection
-from skillbias.read.cells import results
-from skillbias.read.cells.names import BLANK, distinct, folded, is_among
 from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout
-from skillbias.read.sheet import SAMPLE, BadCells, Sheet, bad_cell
+from skillbias.read.sheet import SAMPLE, Sheet
 from skillbias.support.commands import Refusal
 from skillbias.support.words import count, fold, some
 

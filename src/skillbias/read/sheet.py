@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skillbias.cells.names import as_text
 from skillbias.errors import InputError
-from skillbias.read.cells.names import as_text
-from skillbias.support.commands import FOR_EACH_SEAT, Refusal
+from skillbias.support.commands import FOR_EACH_SEAT
 from skillbias.support.words import fold
 
 SAMPLE = 5_000  # rows; a misreading is a whole file's, so its start shows it
@@ -102,28 +102,9 @@ class NoRows(InputError):
     """An empty file, which does no harm among others."""
 
 
-class BadCells(Refusal):
-    """Cells that cannot be read. If they are few, only their games are lost."""
-
-    wrong: pd.Series
-
-
 def first_rows(frame: pd.DataFrame, game: str | None) -> pd.DataFrame:
     """Of a large table, the rows of its first games, wherever they stand."""
     if len(frame) <= SAMPLE:
         return frame
     is_early = frame[game].isin(frame[game].head(SAMPLE // 4)) if game else np.ones(len(frame))
     return frame.take(np.flatnonzero(is_early)[:SAMPLE])
-
-
-def bad_cell(column: pd.Series, wrong: pd.Series, problem: str, **options: object) -> BadCells:
-    """An error that names the first cell at which `wrong` is true."""
-    cells = column[wrong.to_numpy()]
-    more = cells.index.nunique() - 1
-    others = f" (and {more:,} more like it)" if more else ""
-    first = cells.iloc[0]
-    shown = "a blank" if pd.isna(first) or first == "" else repr(str(first)[:200])
-    place = f"Row {cells.index[0]}, column {column.name!r}{others}"
-    error = BadCells(f"{place}: {shown} {problem}", **options)
-    error.wrong = wrong.set_axis(column.index)
-    return error

@@ -7,8 +7,8 @@ from collections import Counter
 
 import pandas as pd
 
+from skillbias.cells.names import as_text
 from skillbias.errors import CHECK, SeriousNote
-from skillbias.read.cells.names import as_text
 from skillbias.read.sheet import SAMPLE
 from skillbias.support.words import fold, some
 

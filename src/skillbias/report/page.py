@@ -11,6 +11,7 @@ import skillbias
 from skillbias import text, verdicts
 from skillbias.answers import moves, phrases
 from skillbias.answers.summary import NUMBERS, Answer, answer_of
+from skillbias.cells import conditions
 from skillbias.errors import InputError, SeriousNote, warn
 from skillbias.games import Games
 from skillbias.questions import cautions, checks, request, tiers, titles
@@ -18,7 +19,6 @@ from skillbias.questions.groups import by_level
 from skillbias.questions.study import Study
 from skillbias.questions.timing import timed
 from skillbias.questions.values import FEW_PLAYERS, analyse
-from skillbias.read import conditions
 from skillbias.read.events import read_events
 from skillbias.read.formats.files import Source
 from skillbias.read.layout import read_as

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
+from skillbias.cells.names import ANONYMOUS
 from skillbias.errors import InputError
-from skillbias.read.cells.names import ANONYMOUS
 from skillbias.read.formats import plays
 from skillbias.read.sheet import Request, Sheet
 from skillbias.support import limits

@@ -4,9 +4,9 @@ import json
 from collections import Counter
 from typing import Any
 
+from skillbias.cells.names import ANONYMOUS
+from skillbias.cells.numbers import total
 from skillbias.errors import InputError
-from skillbias.read.cells.names import ANONYMOUS
-from skillbias.read.cells.numbers import total
 from skillbias.read.formats import plays
 from skillbias.read.sheet import Request, Sheet
 from skillbias.support.words import count

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skillbias.cells import numbers
 from skillbias.errors import InputError, find
-from skillbias.read.cells import numbers
 from skillbias.read.sheet import PLAYS, Request, Sheet
 from skillbias.support.commands import Refusal
 from skillbias.support.words import count, fold, some

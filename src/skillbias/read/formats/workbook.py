@@ -9,8 +9,8 @@ from itertools import chain
 
 import pandas as pd
 
+from skillbias.cells.names import as_text
 from skillbias.errors import InputError, find
-from skillbias.read.cells.names import as_text
 from skillbias.read.formats import tables
 from skillbias.read.sheet import Request, Sheet
 from skillbias.support import limits

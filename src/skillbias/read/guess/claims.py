@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from skillbias.cells import numbers, results
+from skillbias.cells.names import BLANK, as_text, folded
 from skillbias.errors import InputError
-from skillbias.read.cells import numbers, results
-from skillbias.read.cells.names import BLANK, as_text, folded
 from skillbias.read.guess.seatings import MOST_COLUMNS
 from skillbias.read.headers import hints, key
 from skillbias.read.layout import GAME, PLAYER, SCORE, Layout

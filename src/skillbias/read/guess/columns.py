@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from skillbias.cells.names import as_text
+from skillbias.cells.numbers import quantities
 from skillbias.errors import InputError
-from skillbias.read.cells.names import as_text
-from skillbias.read.cells.numbers import quantities
 from skillbias.read.guess.refusal import refuse
 from skillbias.read.guess.seats import find_seats, is_long
 from skillbias.read.headers import CONTROL, RESULTS, match, spelt

@@ -7,8 +7,8 @@ from itertools import product
 
 import pandas as pd
 
+from skillbias.cells import numbers, results
 from skillbias.errors import InputError
-from skillbias.read.cells import numbers, results
 from skillbias.read.guess import columns
 from skillbias.read.guess.claims import Claim, better, find_claims, trust
 from skillbias.read.guess.seatings import are_places, as_cells, name_pools, seatings, two_teams

@@ -7,8 +7,8 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 
-from skillbias.read.cells import numbers, results
-from skillbias.read.cells.names import BLANK, TOTALS, folded
+from skillbias.cells import numbers, results
+from skillbias.cells.names import BLANK, TOTALS, folded
 from skillbias.read.headers import hints, spelt, words
 from skillbias.read.layout import Layout
 from skillbias.read.sheet import Options, Request

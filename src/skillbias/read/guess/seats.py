@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pandas as pd
 
+from skillbias.cells.names import TOTALS, folded
+from skillbias.cells.numbers import largest_alike
+from skillbias.cells.results import are_marks
 from skillbias.errors import InputError
-from skillbias.read.cells.names import TOTALS, folded
-from skillbias.read.cells.numbers import largest_alike
-from skillbias.read.cells.results import are_marks
 from skillbias.read.headers import SEATS, key, match, spelt, words
 from skillbias.read.layout import LOSERS, WINNERS, Layout
 from skillbias.read.sheet import SAMPLE, Request

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from skillbias.cells.names import UNKNOWN, as_text, distinct
 from skillbias.errors import CHECK, SeriousNote
-from skillbias.read.cells.names import UNKNOWN, as_text, distinct
 from skillbias.read.headers import RESULTS
 from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout
 from skillbias.read.sheet import Sheet

@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from skillbias.cells.errors import bad_cell
+from skillbias.cells.names import BLANK, as_text, distinct
 from skillbias.errors import InputError, find
-from skillbias.read.cells.names import BLANK, as_text, distinct
-from skillbias.read.sheet import bad_cell
 from skillbias.support.commands import Refusal
 from skillbias.support.words import fold
 

@@ -8,10 +8,10 @@ import pyarrow as pa
 from pyarrow import compute
 from scipy import sparse
 
+from skillbias.cells.errors import bad_cell
+from skillbias.cells.names import BLANK, UNKNOWN, as_text, distinct, merge_spellings
+from skillbias.cells.results import NO, YES
 from skillbias.errors import InputError
-from skillbias.read.cells.names import BLANK, UNKNOWN, as_text, distinct, merge_spellings
-from skillbias.read.cells.results import NO, YES
-from skillbias.read.sheet import bad_cell
 from skillbias.support import limits
 from skillbias.support.progress import bar
 from skillbias.support.words import count, fold, some

@@ -6,10 +6,10 @@ from operator import eq, ge, gt, le, lt
 
 import pandas as pd
 
+from skillbias.cells import moves, numbers, times
+from skillbias.cells.names import distinct
 from skillbias.errors import InputError, find
 from skillbias.games import Games
-from skillbias.read.cells import moves, numbers, times
-from skillbias.read.cells.names import distinct
 from skillbias.support.words import fold
 
 COMPARISONS = {"=": eq, "<": lt, "<=": le, ">": gt, ">=": ge}

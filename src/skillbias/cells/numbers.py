@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from skillbias.read.cells.names import BLANK, distinct, folded
+from skillbias.cells.names import BLANK, distinct, folded
 from skillbias.support.words import fold
 
 TERM = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from skillbias.read.cells.names import BLANK, distinct, folded
-from skillbias.read.cells.numbers import standard, total
-from skillbias.read.sheet import bad_cell
+from skillbias.cells.errors import bad_cell
+from skillbias.cells.names import BLANK, distinct, folded
+from skillbias.cells.numbers import standard, total
 from skillbias.support.words import fold
 
 YES = {"1", "1.0", "true", "t", "yes", "y", "x", "✓", "✔", "wahr", "vrai", "ja", "oui"}
