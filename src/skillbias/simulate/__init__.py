@@ -4,24 +4,7 @@ Each simulator returns a `Simulation`. Its truth is the swap value, not the plan
 half the change in win chance when two players swap a choice, averaged over the pairs that differed.
 """
 
-from skillbias.simulate.choices import duels
-from skillbias.simulate.drafts import TEAM_POPULATIONS, teams
-from skillbias.simulate.leagues import League, league
-from skillbias.simulate.populations import POPULATIONS, population
-from skillbias.simulate.toy import arctan_game, learners, students, toy_model
-from skillbias.simulate.truth import Simulation
+import lazy_loader
 
-__all__ = [
-    "POPULATIONS",
-    "TEAM_POPULATIONS",
-    "League",
-    "Simulation",
-    "arctan_game",
-    "learners",
-    "duels",
-    "league",
-    "population",
-    "students",
-    "teams",
-    "toy_model",
-]
+# The names are in __init__.pyi. Each loads on first use, so only `league` loads `tta`.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
