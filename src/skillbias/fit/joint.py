@@ -5,13 +5,38 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from skillbias.errors import InputError
 from skillbias.fit.blocks import IN_FLIGHT, by_blocks, dense_width, in_parallel, slices
 from skillbias.fit.columns import Cleaned, Columns
 from skillbias.fit.intervals import bounds
 from skillbias.fit.within import Regression
+from skillbias.games import Games
 from skillbias.support.arrays import dots, ratio
 
 MOST_JOINT = 2_500  # columns in one fit, whose cost grows with their cube
+
+
+def whole_column(games: Games, name: str, levels: int = 1) -> np.ndarray:
+    """The numbers of a column's moves, if one fit can hold them all at so many levels."""
+    moves = np.flatnonzero(games.moves["group"] == name)
+    if len(moves) * levels > MOST_JOINT:
+        each = f" at each of {levels} levels" if levels > 1 else ""
+        raise InputError(
+            f"{name!r} has {len(moves):,} moves{each}, and the limit for a joint fit is "
+            f"{MOST_JOINT:,}. Leave it out of --control and drop --against, or keep fewer games "
+            "with --where."
+        )
+    return moves
+
+
+def against(baseline: np.ndarray, subjects: np.ndarray) -> np.ndarray:
+    """Moves x subjects: weights for each subject less the other moves' mean, by `baseline`.
+
+    With a baseline of zeros, a subject is measured against not making it.
+    """
+    own = np.arange(len(baseline))[:, None] == subjects
+    others = baseline[:, None] * ~own
+    return own - ratio(others, others.sum(axis=0), 0)
 
 
 class JointFit:

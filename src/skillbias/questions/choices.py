@@ -4,10 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.errors import InputError
 from skillbias.fit import guesses
 from skillbias.fit.intervals import Z95
-from skillbias.fit.joint import MOST_JOINT
 from skillbias.games import Games
 from skillbias.questions import titles
 from skillbias.questions.study import Study
@@ -15,38 +13,6 @@ from skillbias.support.arrays import ratio
 
 SMALLEST_POOL = 8  # smaller groups of moves that do not replace one another share their spread
 GUESSES = ["shrunk", "shrunk_low", "shrunk_high", "chance_best"]
-
-
-def replace_one_another(study: Study, name: str) -> bool:
-    """Whether sides make a set number of this column's moves, as they take one faction each."""
-    games = study.games
-    moves = np.flatnonzero(games.moves["group"] == name)
-    held = games.any_by_side(games.made_in(moves)).sum(axis=1)
-    held = held[np.bincount(games.side, study.choosers(name)) > 0]
-    return len(moves) > 1 and bool(np.mean((held > 0) & (held == np.median(held))) > 0.9)
-
-
-def whole_column(games: Games, name: str, levels: int = 1) -> np.ndarray:
-    """The numbers of a column's moves, if one fit can hold them all at so many levels."""
-    moves = np.flatnonzero(games.moves["group"] == name)
-    if len(moves) * levels > MOST_JOINT:
-        each = f" at each of {levels} levels" if levels > 1 else ""
-        raise InputError(
-            f"{name!r} has {len(moves):,} moves{each}, and the limit for a joint fit is "
-            f"{MOST_JOINT:,}. Leave it out of --control and drop --against, or keep fewer games "
-            "with --where."
-        )
-    return moves
-
-
-def against(baseline: np.ndarray, subjects: np.ndarray) -> np.ndarray:
-    """Moves x subjects: weights for each subject less the other moves' mean, by `baseline`.
-
-    With a baseline of zeros, a subject is measured against not making it.
-    """
-    own = np.arange(len(baseline))[:, None] == subjects
-    others = baseline[:, None] * ~own
-    return own - ratio(others, others.sum(axis=0), 0)
 
 
 def usage(games: Games, made: sparse.csc_array, could: np.ndarray) -> pd.DataFrame:
@@ -63,7 +29,7 @@ def best_guesses(study: Study, table: pd.DataFrame, *, against_others: bool) -> 
     games, outcome = study.games, study.outcome
     known = table.dropna(subset="value")
     group = known["group"]
-    is_choice = group.map({g: against_others and replace_one_another(study, g) for g in {*group}})
+    is_choice = group.map({g: against_others and study.replace_one_another(g) for g in {*group}})
     times = pd.Series(np.diff(games.made.indptr))
     part = (times / times.groupby(games.moves["group"]).transform("sum"))[known.index] * is_choice
     stands_alone = is_choice | (group.groupby(group).transform("size") >= SMALLEST_POOL)

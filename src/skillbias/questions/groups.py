@@ -10,7 +10,7 @@ from scipy import sparse
 
 from skillbias import verdicts
 from skillbias.errors import warn
-from skillbias.fit import design, variation
+from skillbias.fit import design, joint, variation
 from skillbias.fit.columns import NO_MOVE, Columns
 from skillbias.fit.estimates import Alone, Joint, Part
 from skillbias.fit.intervals import Z95
@@ -92,7 +92,7 @@ def by_level(
     pools = [
         _pool(games, levels, name)
         for name in groups
-        if is_relative and choices.replace_one_another(study, name)
+        if is_relative and study.replace_one_another(name)
     ]
     fitted = np.unique(np.concatenate([moves, *(pool.baseline for pool in pools)]))
     table = with_changes(fit_levels(study, levels, fitted, reference), moves, pools)
@@ -216,14 +216,14 @@ def _with_its_column(
     study: Study, levels: Levels, moves: np.ndarray, reference: int | None
 ) -> Joint:
     name, steps = study.games.moves["group"][moves[0]], len(levels.names)
-    column = choices.whole_column(study.games, name, steps)
+    column = joint.whole_column(study.games, name, steps)
     (columns, number), subjects = split(study, levels, column), np.searchsorted(column, moves)
-    use = columns.numbers.sum(axis=0)[number] * choices.replace_one_another(study, name)
+    use = columns.numbers.sum(axis=0)[number] * study.replace_one_another(name)
     weights = np.zeros((*number.shape, len(moves), steps))
     for step in range(steps):
         base = steps - 1 if levels.of_row is None else step  # new or not, against the practised
         baseline = use[:, base] if reference is None else column == reference
-        weights[:, base, :, step] = choices.against(baseline, subjects)
+        weights[:, base, :, step] = joint.against(baseline, subjects)
         weights[subjects, base, range(len(moves)), step] = 0
         weights[subjects, step, range(len(moves)), step] = 1
     rows, flat = number[subjects, :steps].ravel(), weights.reshape(len(columns), -1)

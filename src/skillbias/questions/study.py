@@ -15,10 +15,10 @@ from scipy import sparse
 
 from skillbias import verdicts
 from skillbias.errors import find
-from skillbias.fit import careers, design, habits, outcomes
+from skillbias.fit import careers, design, habits, joint, outcomes
 from skillbias.fit.blocks import dense_width, in_parallel
 from skillbias.fit.columns import NO_MOVE, Columns
-from skillbias.fit.estimates import Fits, Part
+from skillbias.fit.estimates import Fits, Joint, Part
 from skillbias.fit.intervals import spanning
 from skillbias.fit.within import Regression
 from skillbias.games import Games
@@ -94,6 +94,14 @@ class Study:
         everyone = np.ones(len(self.games.game), bool)
         return self._origins[group][1] if group in self._origins else everyone
 
+    def replace_one_another(self, group: str) -> bool:
+        """Whether sides make a set number of this column's moves, as they take one faction each."""
+        games = self.games
+        moves = np.flatnonzero(games.moves["group"] == group)
+        held = games.any_by_side(games.made_in(moves)).sum(axis=1)
+        held = held[np.bincount(games.side, self.choosers(group)) > 0]
+        return len(moves) > 1 and bool(np.mean((held > 0) & (held == np.median(held))) > 0.9)
+
     def labelled(self, table: pd.DataFrame, **hints: object) -> pd.DataFrame:
         """A table whose numbers are not chances of winning says so, in the column `outcome`.
 
@@ -113,6 +121,19 @@ class Study:
         sources = np.column_stack([moves, np.full(len(moves), NO_MOVE)])
         by_member = made if self.games.has_teams else None
         return Columns(self.games.any_by_side(made), run_length, sources, by_member)
+
+    def with_their_column(self, moves: np.ndarray, reference: int | None = None) -> Joint:
+        """Moves fitted with their whole column: each against the rest, or against `reference`."""
+        name = self.games.moves["group"][moves[0]]
+        column = joint.whole_column(self.games, name)
+        columns = self.columns(column)
+        subjects = np.searchsorted(column, moves)
+        if reference is not None:
+            baseline = column == reference
+        else:
+            baseline = columns.numbers.sum(axis=0) * self.replace_one_another(name)
+        weights = joint.against(baseline, subjects)
+        return Joint(columns, subjects, weights, against=reference, covers=name)
 
     def switching(self, moves: np.ndarray) -> pd.DataFrame:
         """How players switch to and from each move: `careers.Switching`, as a table."""

@@ -9,7 +9,7 @@ import pandas as pd
 from skillbias import ratings, verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit import paper, preference
-from skillbias.fit.estimates import Alone, Joint, Part
+from skillbias.fit.estimates import Alone, Part
 from skillbias.fit.outcomes import WIN
 from skillbias.games import Games
 from skillbias.questions import cautions, choices, request
@@ -172,7 +172,7 @@ def fit_moves(
     group = study.games.moves["group"][moves]
     is_joint = group.map(study.allows_for).to_numpy(bool) | (reference is not None)
     parts: list[Part] = [
-        _with_its_column(study, members.index.to_numpy(), reference)
+        study.with_their_column(members.index.to_numpy(), reference)
         for _, members in group[is_joint].groupby(group)
     ]
     parts.append(Alone(study.columns(moves[~is_joint]), with_naive))
@@ -182,18 +182,6 @@ def fit_moves(
         .join(table)
         .assign(switchers=study.switching(moves)["switchers"])
     )
-
-
-def _with_its_column(study: Study, moves: np.ndarray, reference: int | None) -> Joint:
-    name = study.games.moves["group"][moves[0]]
-    column = choices.whole_column(study.games, name)
-    columns, subjects = study.columns(column), np.searchsorted(column, moves)
-    if reference is not None:
-        baseline = column == reference
-    else:
-        baseline = columns.numbers.sum(axis=0) * choices.replace_one_another(study, name)
-    weights = choices.against(baseline, subjects)
-    return Joint(columns, subjects, weights, against=reference, covers=name)
 
 
 def _about_the_paper(
