@@ -1,0 +1,125 @@
+"""Our default estimate of a move's value, and its standard error: least squares with skills.
+
+This page is for reading, like paper.py. It values one move, with one skill for each player and no
+controls. The columns `value` and `se` of `move_values` are tested against it.
+
+The model gives an equation for every two opponents A and B:
+
+    A's result - 1/2 = value * (A made the move - B made it) + A's skill - B's skill + luck
+
+Least squares finds the value and the skills that leave the least to luck. Since everyone has a
+skill of their own (a *fixed effect*), the value can only come from comparing a player's games with
+the move to the same player's games without it. Who likes the move no longer matters.
+
+Every input has an entry for each player in each game. Games are played in the order of their ids.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import lsqr
+
+from skillbias.paper import pairs
+
+BLOCK = 20  # so many of a player's games in a row may share a streak of good or bad form
+
+
+class Estimate(NamedTuple):
+    value: float  # what the move adds to the chance of finishing ahead of an opponent
+    se: float  # its standard error: how far luck typically moves it
+
+
+def estimate(game: ArrayLike, player: ArrayLike, score: ArrayLike, made: ArrayLike) -> Estimate:
+    """From who played, who won and who made the move. Both numbers are NaN if nobody switches.
+
+    `move_values` may give a larger error under 50 games, or if the move is kept for long runs.
+
+    Examples
+    --------
+    >>> table = pd.read_csv("data/simulated-club.csv")
+    >>> nomads = table.faction == "Nomads"
+    >>> value, se = regression.estimate(table.game, table.player, table.score, nomads)
+    >>> round(value, 2), round(se, 2)
+    (0.13, 0.02)
+    """
+    game = np.unique(game, return_inverse=True)[1]  # numbered from 0
+    player = np.unique(player, return_inverse=True)[1]
+    made = np.asarray(made, dtype=bool).astype(float)
+
+    # Step 1: the equations. `a` and `b` are the entries of two opponents, each pair taken once.
+    a, b, won = pairs(game, score)
+    once = a < b
+    a, b, won = a[once], b[once], won[once]
+    who = one_hot(player[a], player.max() + 1) - one_hot(player[b], player.max() + 1)
+
+    # Step 2: remove skill from the results, and from the difference in who made the move.
+    result = without_skill(won - 0.5, who)
+    move = without_skill(made[a] - made[b], who)
+
+    # Step 3: the value is the slope of the one on the other. That is just what fitting the value
+    # and all the skills at once would give (the Frisch-Waugh-Lovell theorem).
+    information = move @ move
+    if information < 1e-7:
+        return Estimate(np.nan, np.nan)
+    value = move @ result / information
+
+    # Step 4: how far did each game's luck push the value? A game's pairs go together, so add them.
+    luck = result - value * move
+    push = np.bincount(game[a], move * luck, minlength=game.max() + 1) / information
+
+    # Step 5: pushes that are unrelated add up in their squares, and that sum is the variance.
+    # Games in one streak are related, so their products count too. Take the larger of the two.
+    # These are *cluster-robust* variances (Liang and Zeger, 1986; Aronow et al., 2015).
+    by_game = push @ push * allowance_for_skills(game, player)
+    by_streak = push @ (share_a_block(game, player) @ push)
+
+    # A move that has won every time leaves no luck to see, yet is no certainty (Wilson, 1927).
+    least = 1.96 / (information + 1.96**2)
+    se = max(np.sqrt(max(by_game, by_streak)), least)
+    return Estimate(float(np.clip(value, -0.5, 0.5)), float(se))
+
+
+def one_hot(label: np.ndarray, labels: int) -> sparse.csr_array:
+    """A table with a row for each entry, which has a 1 in the column of its label."""
+    return sparse.eye_array(labels, format="csr")[label]
+
+
+def without_skill(numbers: np.ndarray, who: sparse.csr_array) -> np.ndarray:
+    """What is left of each pair's number, once "A's skill - B's skill" explains all that it can.
+
+    `who` has a row for each pair: +1 in A's column, and -1 in B's.
+    """
+    skills = lsqr(who, numbers, atol=1e-12, btol=1e-12, iter_lim=100_000)[0]
+    return numbers - who @ skills
+
+
+def share_a_block(game: np.ndarray, player: np.ndarray) -> sparse.csr_array:
+    """Games x games: true where two games are in the same block of some player's games."""
+    by_career = np.lexsort((game, player))  # the entries, player by player, in the order of play
+    game, player = game[by_career], player[by_career]
+    played_before = np.arange(len(player)) - np.searchsorted(player, player)
+    block = np.cumsum(played_before % BLOCK == 0) - 1
+    in_block = sparse.csr_array((np.ones(len(game), dtype=bool), (game, block)))
+    return in_block @ in_block.T
+
+
+def allowance_for_skills(game: np.ndarray, player: np.ndarray) -> float:
+    """The fitted skills soak up some of the luck, so what we see of it must be scaled up.
+
+    This is the usual n / (n - k), for n comparisons and k fitted numbers (degrees of freedom).
+    """
+    comparisons = np.bincount(game) - 1  # a game of four ranks its players in three steps
+    seats = sparse.csr_array((np.ones(len(game)), (game, player)))
+    # Only gaps in skill count, so each pool of players who meet has one skill fewer to fit.
+    pools = connected_components(seats.T @ seats, directed=False)[0]
+    fitted = (player.max() + 1 - pools) + 1  # the skills, and the value
+
+    # A newcomer's only game is used up by their skill, and shows no luck. So in the first n, a
+    # comparison is weighted by the share of it that the skills leave (Kish's effective count).
+    used = np.bincount(game, 1 / np.bincount(player)[player])
+    left = np.clip(1 - used / np.maximum(comparisons, 1), 1e-9, 1)
+    effective = (comparisons @ left) ** 2 / (comparisons @ left**2)
+    return max(effective / max(comparisons.sum() - fitted, 1), 1)

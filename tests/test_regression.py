@@ -1,0 +1,59 @@
+"""The default estimate on one page, and `move_values` against it."""
+
+import doctest
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import ROOT, dense_fit, league, read
+
+import skillbias as sb
+from skillbias import regression, simulate
+
+
+def two_clubs():
+    other = league(1).assign(game=lambda t: t.game + 1000, player=lambda t: "Q" + t.player)
+    return read(pd.concat([league(), other]).drop(columns="date"))
+
+
+WORLDS = {
+    "a club, with ties": lambda: read(league().drop(columns="date")),
+    "two clubs that never meet": two_clubs,
+    "a site with few games each": lambda: simulate.population(500, 1_200, effects=[0, 0.3]).games,
+    "games of four": lambda: simulate.population(40, 600, effects=[0, 0.3], sizes=(4,)).games,
+}
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_move_values_gives_the_same_value_and_error(world):
+    games = WORLDS[world]()
+    table = sb.move_values(games, quiet=True)
+    rows = games.rows.assign(game=games.game).sample(frac=1, random_state=0)
+    made = games.made.toarray()[rows.index]
+    page = [regression.estimate(rows.game, rows.player, rows.score, move) for move in made.T]
+    np.testing.assert_allclose(page, table[["value", "se"]], rtol=1e-4, atol=1e-7)
+
+
+def test_the_value_is_that_of_one_large_fit():
+    frame = league()
+    value, _ = regression.estimate(frame.game, frame.player, frame.score, frame.rush)
+    assert value == pytest.approx(dense_fit(frame, frame.rush, pd.get_dummies(frame.player)))
+
+
+def test_a_move_that_nobody_switches_has_no_value():
+    frame = league()
+    estimate = regression.estimate(frame.game, frame.player, frame.score, frame.player == "P1")
+    assert np.isnan(estimate).all()
+
+
+def test_a_move_that_always_wins_is_no_certainty():
+    frame = league(sizes=(2,)).assign(score=lambda t: t.seat)
+    value, se = regression.estimate(frame.game, frame.player, frame.score, frame.seat == 2)
+    assert value == pytest.approx(0.5) and se > 0.01
+
+
+def test_its_example(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {"pd": pd, "regression": regression}
+    [example] = doctest.DocTestFinder().find(regression.estimate, globs=names)
+    assert not doctest.DocTestRunner().run(example).failed
