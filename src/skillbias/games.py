@@ -116,8 +116,9 @@ class Games:
         return np.column_stack([result.shift(ago, fill_value=0) for ago in (1, 2, 3)])
 
     def made_in(self, moves: np.ndarray) -> sparse.csc_array:
-        """The columns of `made` for some moves, in order. All of them need no copy."""
-        return self.made if len(moves) == len(self.moves) else self.made[:, moves]
+        """The columns of `made` for some moves, in the order given."""
+        is_whole = np.array_equal(moves, np.arange(len(self.moves)))
+        return self.made if is_whole else self.made[:, moves]  # which spares a large copy
 
     def mean_by_side(self, numbers: sparse.sparray) -> sparse.sparray:
         """Rows x columns -> sides x columns: the mean of each side's members."""
@@ -181,6 +182,14 @@ def move_names(table: pd.DataFrame, always: bool = False) -> pd.Series:
     is_shared = table["group"].groupby(names.to_numpy()).transform("nunique") > 1
     needs_group = (is_shared | always) & (names != table["group"])
     return names.mask(needs_group, names + " (" + table["group"].astype(str) + ")")
+
+
+def unindexed(table: pd.DataFrame) -> pd.DataFrame:
+    """A table whose index was set to its moves or players, with those as columns again."""
+    names = table.index.names if isinstance(table, pd.DataFrame) else [None]
+    if not any(names):
+        return table
+    return table.reset_index([n for n in names if n and n not in table]).reset_index(drop=True)
 
 
 def rank_by_games(table: pd.DataFrame, first: pd.Series) -> pd.Series:

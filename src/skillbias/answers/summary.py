@@ -11,6 +11,7 @@ from skillbias.answers.phrases import as_html, as_text, for_readers, noun, row_n
 from skillbias.answers.players import own_story, strongest
 from skillbias.errors import InputError
 from skillbias.findings import beside_other_levels, most_telling, with_findings
+from skillbias.games import unindexed
 from skillbias.questions import players
 from skillbias.questions.logs import OPPONENTS
 from skillbias.support.words import count, natural_order, printable, some, width
@@ -44,7 +45,7 @@ def answer_of(table: pd.DataFrame, *, is_sorted: bool = False) -> Answer:
     """`is_sorted` keeps the order of the table's rows."""
     if not isinstance(table, pd.DataFrame) or not {"value", "chance", "expected"} & {*table}:
         raise InputError("summary takes a question's table: call move_values or its like first.")
-    table = table.reset_index(drop=True)
+    table = unindexed(table).reset_index(drop=True)
     if "chance" in table:
         return _of_players(table, is_sorted)
     if "value" not in table:

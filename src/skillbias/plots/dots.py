@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from skillbias.games import unindexed
 from skillbias.plots.style import (
     LOOKS,
     RELATIVE,
@@ -41,7 +42,7 @@ def plot_values(table: pd.DataFrame, ax: Axes | None = None, *, most: int = 25) 
     >>> len(sb.plot_values(sb.move_values(club, quiet=True)).get_yticks())
     5
     """
-    return before_and_after(table, ax, most=most)
+    return before_and_after(unindexed(table), ax, most=most)
 
 
 def before_and_after(

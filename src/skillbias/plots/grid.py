@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from skillbias.errors import InputError
+from skillbias.games import unindexed
 from skillbias.plots.style import STYLE, add_footnote, row_labels, with_values
 from skillbias.questions.matchups import by_strength
 from skillbias.text import points, scale_of
@@ -39,6 +40,7 @@ def plot_matchups(
     >>> sb.plot_matchups(sb.matchup_values(club)).get_yticklabels()[0].get_text()
     'Nomads'
     """
+    table = unindexed(table)
     known = with_values(table)
     if "expected" not in known or known.duplicated(["move", "against"]).any():
         raise InputError("plot_matchups takes the table from matchup_values, at one level.")

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from skillbias.errors import InputError
-from skillbias.games import Games
+from skillbias.games import Games, unindexed
 from skillbias.plots.dots import dot_plot
 from skillbias.plots.style import LOOKS, RELATIVE, STYLE, add_footnote, row_labels, with_values
 from skillbias.questions import players
@@ -89,6 +89,7 @@ def plot_trend(table: pd.DataFrame, *, most: int | None = None, is_sorted: bool 
     >>> len(sb.plot_trend(sb.values_by(club, "players"), most=2).figure.axes)
     4
     """
+    table = unindexed(table)
     known = with_values(table)
     if "differs" not in known or "share" not in known:
         raise InputError("plot_trend takes the table from values_by.")

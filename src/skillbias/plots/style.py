@@ -47,7 +47,7 @@ def truth_series(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
 
 
 def with_values(table: pd.DataFrame) -> pd.DataFrame:
-    if not isinstance(table, pd.DataFrame) or "value" not in table:
+    if not isinstance(table, pd.DataFrame) or not {"move", "value"} <= {*table}:
         raise InputError("A plot takes a table of results: call move_values or its like first.")
     if table["value"].isna().all():
         raise InputError("Nothing has a value to plot. The table's notes say why.")

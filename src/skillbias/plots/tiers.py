@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from skillbias.errors import InputError
 from skillbias.findings import with_findings
+from skillbias.games import unindexed
 from skillbias.plots.style import STYLE, row_labels, with_values
 from skillbias.questions.tiers import KEY, TIERS, detail, tiers
 from skillbias.support.words import printable, some
@@ -40,6 +41,7 @@ def plot_tiers(
     >>> sb.plot_tiers(sb.move_values(club, quiet=True), title="Our club").get_title("left")
     'Our club'
     """
+    table = unindexed(table)
     known = with_values(table)
     if "shrunk_low" not in known or "outcome" in known:
         raise InputError("plot_tiers takes the table from move_values, by the chance of winning.")

@@ -3,6 +3,7 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
+from skillbias.games import unindexed
 from skillbias.plots.dots import dot_plot, rows_to_draw
 from skillbias.plots.style import LOOKS, truth_series
 from skillbias.text import omitted
@@ -33,6 +34,7 @@ def plot_timing(
     >>> len(sb.plot_timing(table).get_yticks())
     1
     """
+    table = unindexed(table)
     shown = rows_to_draw(table, most, is_sorted)
     footnote = "The value of making each move first. Step 3 removes only what was recorded. "
     footnote += omitted(table, shown)

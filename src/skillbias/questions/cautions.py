@@ -98,9 +98,8 @@ def inherited(by_move: ByMove, moves: np.ndarray, own: Note | None) -> list[Note
     return list(dict.fromkeys(notes))
 
 
-def why_missing(table: pd.DataFrame, min_games: int, drifts: bool) -> list[Note]:
+def why_missing(table: pd.DataFrame, min_games: int, remedy: str) -> list[Note]:
     """For each row, the first reason that could leave it without a value, with what to try."""
-    remedy = "fixed skill" if drifts else "more games"
     reasons = {
         "cannot be estimated: sides never differed on it; see --by": table["games"] == 0,
         f"too few games (under {min_games}); try a lower --min-games": table["games"] < min_games,

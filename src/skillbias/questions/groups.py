@@ -261,7 +261,8 @@ def _newness(study: Study, levels: Levels, name: str) -> pd.DataFrame:
     usage = choices.usage(study.games, made, study.choosers(name).sum())
     each = study.columns(np.flatnonzero(study.games.moves["group"] == name))
     shared = [] if variation.games_that_differ(study.games, each).any() else [0]
-    study = study.with_controls([*study.controls, study.source_of(name)]).with_moves(move, made)
+    study = study.with_controls([*study.controls, study.source_of(name)])
+    study = study.with_moves(move.assign(group=f"new {name}"), made)
     column = study.columns(np.arange(1))
     by_member = new.made if study.games.has_teams else None
     row = study.estimate(Alone(replace(column, numbers=new.numbers, made=by_member)), shared=shared)

@@ -1,7 +1,9 @@
 """The one way from games to estimates. A question builds columns, and names the rows that return.
 
 study = Study(games, controls, min_games=min_games)
-table = study.estimate(Alone(study.columns(moves)))
+table = study.estimate(study.columns(moves))
+
+docs/contributing.md has a whole question.
 """
 
 from collections.abc import Sequence
@@ -18,7 +20,7 @@ from skillbias.errors import find
 from skillbias.fit import careers, design, habits, joint, outcomes
 from skillbias.fit.blocks import dense_width, in_parallel
 from skillbias.fit.columns import NO_MOVE, Columns
-from skillbias.fit.estimates import Fits, Joint, Part
+from skillbias.fit.estimates import Alone, Fits, Joint, Part
 from skillbias.fit.intervals import spanning
 from skillbias.fit.within import Regression
 from skillbias.games import Games
@@ -116,6 +118,7 @@ class Study:
 
     def columns(self, moves: np.ndarray) -> Columns:
         """A column for each of these moves: 1 for the sides that made it."""
+        moves = np.asarray(moves, dtype=int)
         made = self.games.made_in(moves)
         run_length = self.switching(moves)["run_length"].to_numpy(dtype=float)
         sources = np.column_stack([moves, np.full(len(moves), NO_MOVE)])
@@ -144,14 +147,15 @@ class Study:
         rows = [self._switching[move] for move in moves]
         return pd.DataFrame(rows, moves, careers.Switching._fields)
 
-    def estimate(self, *parts: Part, shared: Sequence[int] = ()) -> pd.DataFrame:
-        """The parts' rows, in order: games, the `NUMBERS`, clear and note.
+    def estimate(self, *asked: Columns | Part, shared: Sequence[int] = ()) -> pd.DataFrame:
+        """A row for each column or each part's row, in order: games, `NUMBERS`, clear and note.
 
         A row without a number has the reason as its note. The others get the cautions of the moves
         that they are made from, and lose their `p` if one forbids a verdict. The rows of one call
         are one family: `clear` allows for how many there are (Benjamini-Hochberg at 5%).
         A move that is `shared` by all sides has no value, so no part of it gets one.
         """
+        parts = [part for each in asked for part in self._parts(each)]
         sources = np.vstack([part.sources for part in parts])
         switching = self.switching(np.setdiff1d(sources, NO_MOVE))
         # Two moves that nobody switches may still meet, or combine, in different ways.
@@ -165,7 +169,10 @@ class Study:
         table["games"] = table["games"].mask(is_shared, 0)
         known = table["value"].notna().to_numpy()
         by_move = self._cautions(np.setdiff1d(sources[known], NO_MOVE), parts)
-        missing = cautions.why_missing(table.assign(is_habit=is_habit), self.min_games, self.drifts)
+        remedy = "fixed skill" if self.drifts else "more games"
+        if self.controls:
+            remedy = f"fewer controls, or {remedy}"
+        missing = cautions.why_missing(table.assign(is_habit=is_habit), self.min_games, remedy)
         own = cautions.few_switches(self.games, table)
         notes = [
             cautions.inherited(by_move, moves, own.get(row)) if known[row] else [missing[row]]
@@ -223,6 +230,27 @@ class Study:
     @cached_property
     def _by_habits(self) -> bool:
         return habits.is_needed(self.games, self._unit)
+
+    def _parts(self, asked: Columns | Part) -> list[Part]:
+        """Columns are fitted `Alone`, except for moves whose own column is a control.
+
+        A move cannot be held fixed and valued at once, so those are fitted with that column.
+        """
+        part = Alone(asked) if isinstance(asked, Columns) else asked
+        moves = part.sources[:, 0]
+        if type(part) is not Alone or part.columns.over_pairs or NO_MOVE in moves:
+            return [part]
+        groups = self.games.moves["group"].to_numpy()[moves]
+        is_control = any(map(self.allows_for, set(groups)))
+        if not is_control or (part.columns.numbers != self.columns(moves).numbers).nnz:
+            return [part]
+        stretches = np.split(np.arange(len(moves)), np.flatnonzero(groups[1:] != groups[:-1]) + 1)
+        return [
+            self.with_their_column(moves[stretch])
+            if self.allows_for(groups[stretch[0]])
+            else replace(part, columns=part.columns[stretch])
+            for stretch in stretches
+        ]
 
     def _numbers(self, parts: Sequence[Part], skipped: np.ndarray) -> pd.DataFrame:
         """Fit the rows that have enough games. A row has all its numbers, or none."""

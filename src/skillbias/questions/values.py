@@ -9,7 +9,7 @@ import pandas as pd
 from skillbias import ratings, verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit import paper, preference
-from skillbias.fit.estimates import Alone, Part
+from skillbias.fit.estimates import Alone
 from skillbias.fit.outcomes import WIN
 from skillbias.games import Games
 from skillbias.questions import cautions, choices, request
@@ -169,14 +169,11 @@ def fit_moves(
     study: Study, moves: np.ndarray, reference: int | None = None, with_naive: bool = True
 ) -> pd.DataFrame:
     """Each move alone, or with its whole column if that is a control or has the `reference`."""
-    group = study.games.moves["group"][moves]
-    is_joint = group.map(study.allows_for).to_numpy(bool) | (reference is not None)
-    parts: list[Part] = [
-        study.with_their_column(members.index.to_numpy(), reference)
-        for _, members in group[is_joint].groupby(group)
-    ]
-    parts.append(Alone(study.columns(moves[~is_joint]), with_naive))
-    table = study.estimate(*parts).set_axis(np.concatenate([p.sources[:, 0] for p in parts]))
+    if reference is None:
+        table = study.estimate(Alone(study.columns(moves), with_naive))
+    else:
+        table = study.estimate(study.with_their_column(moves, reference))
+    table = table.set_axis(moves)
     return (
         study.games.moves.iloc[moves]
         .join(table)
