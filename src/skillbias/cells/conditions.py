@@ -37,7 +37,8 @@ def holds(column: pd.Series, operator: str, value: str, date_order: str | None =
         return _compare(cells, operator, value, date_order)
     if value == "":
         return (cells == "").astype("boolean")
-    mark, wanted = "|", fold(value)
+    mark = "|"
+    wanted = fold(value)
     with contextlib.suppress(InputError):  # where commas are in doubt, names stay whole
         mark = moves.separator_in(cells, [])
     has_name = text.map(lambda cell: wanted in map(fold, [cell, *cell.split(mark)]))
@@ -65,7 +66,8 @@ def _compare(cells: pd.Series, operator: str, value: str, date_order: str | None
     if numbers.is_version(cells) and "." in value:  # 14.9 comes before 14.10
         versions = cells.astype("category").map(_padded).astype(str)
         return COMPARISONS[operator](versions, _padded(value)).astype("boolean").mask(cells == "")
-    left, right = numbers.quantities(cells, []), numbers.quantities(pd.Series([value]), [])
+    left = numbers.quantities(cells, [])
+    right = numbers.quantities(pd.Series([value]), [])
     # Dates may be kept as numbers, such as 20240305, and a year is then no quantity.
     is_year = re.fullmatch(r"\d{4}", value) and re.search("date|timestamp", fold(cells.name))
     if left is None or re.match(r"\d{4}-\d", value) or (is_year and left.min() > 9999):

@@ -105,7 +105,8 @@ def _commas_separate(cells: pd.Series) -> bool:
     """The parts of a list turn up in other company too. The parts of one name do not."""
     counts = cells.value_counts().sort_index().nlargest(50_000)
     parts = {cell: frozenset(map(fold, cell.split(","))) - {""} for cell in counts.index}
-    lists_with, uses = defaultdict(set), Counter[str]()
+    lists_with = defaultdict(set)
+    uses = Counter[str]()
     for cell, members in parts.items():
         for part in members:
             lists_with[part].add(members)

@@ -63,7 +63,8 @@ def is_running(values: pd.Series, player: pd.Series | None = None) -> bool:
     """
     owner = np.zeros(len(values)) if player is None else player.to_numpy()
     by_owner = values.groupby(owner)
-    steps, variance = by_owner.diff().dropna(), by_owner.var().mean()
+    steps = by_owner.diff().dropna()
+    variance = by_owner.var().mean()
     return len(steps) >= 8 and (steps**2).mean() <= variance * min(2 - 6 / len(steps) ** 0.5, 1)
 
 

@@ -22,7 +22,8 @@ ORDERS = {
     "year-first": ("year", "month"),
 }
 TIME = r"(:\d\d(?:\.\d+)?(?: ?[AP]M)?+) ?"
-OFFSET, ZONE_NAME = TIME + r"(?:Z|[+-]\d\d(?::?\d\d)?)$", TIME + r"\(?[A-Z]{2,4}[TCK]\b\)?"
+OFFSET = TIME + r"(?:Z|[+-]\d\d(?::?\d\d)?)$"
+ZONE_NAME = TIME + r"\(?[A-Z]{2,4}[TCK]\b\)?"
 # Dates kept as numbers: their range, and their unit and origin.
 COUNTED = [(2e4, 8e4, "D", "1899-12-30"), (1e8, 5e9, "s", "unix"), (1e11, 5e12, "ms", "unix")]
 
@@ -109,7 +110,8 @@ def _dates(text: pd.Series, order: str) -> pd.Series:
     written = text.str.extract(f"({SHORT_DATE})")
     is_short = written[0].notna()
     dates = pd.to_datetime(text.mask(is_short), format="ISO8601", errors="coerce", utc=True)
-    dates, number = dates.dt.as_unit("us"), pd.to_numeric(text, errors="coerce")
+    dates = dates.dt.as_unit("us")
+    number = pd.to_numeric(text, errors="coerce")
     for low, high, unit, origin in COUNTED:
         if (fits := number.between(low, high)).any():
             counted = pd.to_datetime(number[fits], unit=unit, origin=origin, utc=True)

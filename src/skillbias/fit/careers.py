@@ -21,12 +21,14 @@ class Switching(NamedTuple):
 def switching(games: Games, made: sparse.csc_array) -> list[Switching]:
     """How players switch to and from each move."""
     place, row_at = _places(games)
-    played, player_at = np.bincount(games.player), games.player[row_at]
+    played = np.bincount(games.player)
+    player_at = games.player[row_at]
 
     def one_move(rows: np.ndarray) -> Switching:
         places = np.sort(place[rows])
         starts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
-        length, player = np.diff(starts, append=len(places)), player_at[places[starts]]
+        length = np.diff(starts, append=len(places))
+        player = player_at[places[starts]]
         times = np.bincount(player, length, len(played))
         weight = length * (1 - times[player] / played[player]) ** 2
         if not weight.any():
@@ -43,7 +45,8 @@ def makers(games: Games, numbers: sparse.csc_array, over_pairs: bool) -> sparse.
     """Rows x columns: whether the row's side has the column, or has it over some opponent."""
     by_side = numbers
     if over_pairs:
-        sides, (first, second, _) = sparse.eye_array(len(games.size), format="csr"), games.pairs
+        sides = sparse.eye_array(len(games.size), format="csr")
+        (first, second, _) = games.pairs
         by_side = sides[first].T @ (numbers > 0) + sides[second].T @ (numbers < 0)
     by_row = indicator(games.side) @ by_side if games.has_teams else by_side
     return sparse.csc_array(by_row > 0, dtype=np.int8)
@@ -78,7 +81,8 @@ def follows_results(
     scatter = dots(surprise, surprise) / max((size - 1).sum(), 1)
 
     def z_score(rows: np.ndarray) -> float:
-        now, before = rows[has_next[rows]], previous[rows[has_previous[rows]]]
+        now = rows[has_next[rows]]
+        before = previous[rows[has_previous[rows]]]
         in_unit = np.array([np.bincount(unit[r], minlength=len(size)) for r in (now, before)])
         both = np.isin(now, before, kind="table").sum()
         products = np.array([[len(now), both], [both, len(before)]]) - np.einsum(

@@ -24,7 +24,8 @@ from skillbias.support.arrays import indicator, pair_labels, positions
 
 HEAT = 8  # a game of more sides is taken as several heats, for its stages grow with their square
 USUAL_VARIANCE, ITS_WEIGHT = 0.5, 2  # of skills: as if two players were known to differ so much
-PROBES, MOST_STEPS = 16, 60
+PROBES = 16
+MOST_STEPS = 60
 
 
 @dataclass(frozen=True)
@@ -80,16 +81,19 @@ def fit(games: Games, traits: sparse.csr_array | None = None) -> Strengths:
     signs = np.random.default_rng(0).choice([-1, 1], (n, PROBES)) / np.sqrt(PROBES)
     probes = np.eye(n) if n <= 10 * PROBES else signs
 
-    skill, variance = np.zeros(n), USUAL_VARIANCE
+    skill = np.zeros(n)
+    variance = USUAL_VARIANCE
     for _ in range(MOST_STEPS):
         odds = stages @ sparse.diags_array(np.exp(design @ skill))
         chance = sparse.diags_array(1 / odds.sum(axis=1)) @ odds  # stages x sides
-        expected, by_player = chance.sum(axis=0), chance @ design
+        expected = chance.sum(axis=0)
+        by_player = chance @ design
         curvature = design.T @ sparse.diags_array(expected) @ design - by_player.T @ by_player
         precision = sparse.csr_array(curvature + sparse.eye_array(n) / variance)
         slope = design.T @ (won - expected) - skill / variance
         solved = _solve(precision, np.column_stack([slope, curvature @ probes]))
-        step, well_known = solved[:, 0], (probes * solved[:, 1:]).sum()
+        step = solved[:, 0]
+        well_known = (probes * solved[:, 1:]).sum()
         skill = skill + step / max(1, np.abs(step).max())
         better = (skill @ skill + ITS_WEIGHT * USUAL_VARIANCE) / (well_known + ITS_WEIGHT)
         if np.abs(step).max() < 1e-3 and abs(better / variance - 1) < 1e-3:
@@ -106,7 +110,8 @@ def _solve(precision: sparse.csr_array, columns: np.ndarray) -> np.ndarray:
 
 def _stages(games: Games) -> tuple[sparse.csr_array, np.ndarray]:
     """Stages x sides: who was still in. And for each side, its share of the stage that it won."""
-    game, number = games.game_of_side, np.arange(len(games.size))
+    game = games.game_of_side
+    number = np.arange(len(games.size))
     shuffled = np.lexsort([pd.util.hash_array(number), game]).argsort()
     heat = pair_labels(game, positions(game)[shuffled] % np.ceil(games.size / HEAT).astype(int))
     place = pd.Series(-games.surplus).groupby(heat).rank(method="dense").to_numpy(int) - 1

@@ -98,13 +98,15 @@ class Joint:
         return variation.games_that_differ(games, self.columns[self.subjects])
 
     def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
-        columns, weights = self.columns, self.weights
+        columns = self.columns
+        weights = self.weights
         if weights is None:
             weights = np.eye(len(columns))[:, self.subjects]
         made = columns.made if isinstance(fits.within, HabitRegression) else None
         if made is not None and (made.sum(axis=1) == 1).all():
             # A player's habits add up to 1, so they can tell one move fewer than there are.
-            columns, weights = columns[1:], weights[1:]
+            columns = columns[1:]
+            weights = weights[1:]
         null = np.broadcast_to(self.null, self.subjects.shape)[wanted]
         within = JointFit(fits.within, columns)
         table = within.estimates(weights[:, wanted], np.nan_to_num(null))
@@ -156,7 +158,8 @@ class Interactions:
         return [tile for _, tile in pairs.groupby(blocks)]
 
     def _products(self, tile: pd.DataFrame) -> Columns:
-        numbers, run_length = self.columns.numbers, self.columns.run_length
+        numbers = self.columns.numbers
+        run_length = self.columns.run_length
         products = []
         for x, partners in tile.groupby("x")["y"]:
             product = numbers[:, partners.to_numpy()]

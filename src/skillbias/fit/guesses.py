@@ -16,7 +16,9 @@ SPREADS = np.geomspace(2e-4, 0.4, 45)
 WIDTHS = np.exp(np.arange(-2.0, 10.0))[:, None]  # variances, in units of the spread squared
 MIXTURE = special.softmax(-np.log(WIDTHS) - 1 / WIDTHS)  # an inverse gamma distribution
 MEANS = np.linspace(-4, 4, 9)  # the means that are tried, in standard errors from the median
-FEWEST_DRAWS, MOST_DRAWS, MOST_NUMBERS = 400, 10_000, 400_000
+FEWEST_DRAWS = 400
+MOST_DRAWS = 10_000
+MOST_NUMBERS = 400_000
 
 
 def best_guesses(
@@ -34,11 +36,14 @@ def best_guesses(
     drawn = np.searchsorted(special.softmax(curves[:, 2]).cumsum(), (np.arange(size) + 0.5) / size)
 
     # Luck is dealt in order of value, so that the moves' names and order do not matter.
-    rng, order = np.random.default_rng(0), value.round(6).argsort().argsort()
+    rng = np.random.default_rng(0)
+    order = value.round(6).argsort().argsort()
     which, luck = (deal((size, len(value)))[:, order] for deal in (rng.random, rng.standard_normal))
-    guess, draws = np.zeros(len(value)), np.empty(luck.shape)
+    guess = np.zeros(len(value))
+    draws = np.empty(luck.shape)
     for curve in np.unique(drawn):
-        (spread, mean, _), rows = curves[curve], np.flatnonzero(drawn == curve)
+        (spread, mean, _) = curves[curve]
+        rows = np.flatnonzero(drawn == curve)
         chance = _density(value - mean, se, spread)
         chance /= chance.sum(axis=0)  # widths x values: that each value is from each bell curve
         # How much of its distance from the mean a value keeps.
@@ -55,7 +60,8 @@ def _curves(
 ) -> np.ndarray:
     """A row for each mean that is tried: the spread, the mean, and their log posterior."""
     # The spreads are a geometric series, so each stands for a stretch as long as itself.
-    means, prior = np.zeros(1), np.log(spread) - (spread / SPREAD_PRIOR) ** 2 / 2
+    means = np.zeros(1)
+    prior = np.log(spread) - (spread / SPREAD_PRIOR) ** 2 / 2
     if not centred:
         precision = (1 / (se**2 + 2 * spread**2)).sum()
         step = (precision + PRIOR**-2) ** -0.5

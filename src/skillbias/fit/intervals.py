@@ -72,7 +72,8 @@ def bounds(value: np.ndarray, half_width: np.ndarray, outcome: Outcome) -> dict[
 
 def spanning(table: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
     """Where two fits could each be the right one: an interval over both, and the larger p."""
-    low, high = np.fmin(table["low"], other["low"]), np.fmax(table["high"], other["high"])
+    low = np.fmin(table["low"], other["low"])
+    high = np.fmax(table["high"], other["high"])
     half_width = np.fmax(other["half_width"] + (other["value"] - table["value"]).abs(), 0)
     return table.assign(
         low=low,

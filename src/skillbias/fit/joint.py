@@ -46,7 +46,8 @@ class JointFit:
     """
 
     def __init__(self, regression: Regression, columns: Columns) -> None:
-        self.regression, self.columns = regression, columns
+        self.regression = regression
+        self.columns = columns
         instruments = regression.raw_instruments(columns).T
         rows = len(regression.result)
         fits_in_memory = rows * len(columns) <= IN_FLIGHT / 4
@@ -114,6 +115,7 @@ class JointFit:
         """Sums of the columns. Cleaning is linear, so those that were kept need no new solve."""
         if self._cleaned is None:
             return self.regression.clean(self.columns @ weights)
-        column, raw_squares = self._cleaned @ weights, dots(weights, self._raw_products @ weights)
+        column = self._cleaned @ weights
+        raw_squares = dots(weights, self._raw_products @ weights)
         converged = np.full(len(raw_squares), self._converged)
         return Cleaned(column, column, raw_squares, converged, self.columns.run_length_in(weights))

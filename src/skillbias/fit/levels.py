@@ -34,7 +34,8 @@ class AtLevels(Alone):
         return variation.games_that_differ(games, self.columns[self._subjects])
 
     def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
-        levels, rows = self.weights.shape[1], len(fits.within.result)
+        levels = self.weights.shape[1]
+        rows = len(fits.within.result)
         moves = np.unique(wanted // levels)
 
         def block(chosen: slice) -> dict[str, np.ndarray]:
@@ -51,7 +52,8 @@ class AtLevels(Alone):
     def _slopes(self, regression: Regression, sets: np.ndarray) -> dict[str, np.ndarray]:
         """As `JointFit` does for one set of columns. Each array here has a matrix for each move."""
         used, own = np.unique(sets, return_inverse=True)
-        cleaned, own = regression.clean(self.columns[used], CLOSE), own.reshape(sets.shape)
+        cleaned = regression.clean(self.columns[used], CLOSE)
+        own = own.reshape(sets.shape)
         gram = (cleaned.instrument.T @ cleaned.column)[own[:, :, None], own[:, None, :]]
         inverse, rank, can_tell = _inverses(gram, cleaned.raw_squares[own], self.weights)
         coefficients = inverse @ (cleaned.instrument.T @ regression.result)[own]
@@ -74,10 +76,8 @@ class AtLevels(Alone):
         result = regression.result - sums(cleaned.column, coefficients - weights * value)
 
         move = np.arange(len(sets)).repeat(self.weights.shape[1])
-        converged, run_length = (
-            cleaned.converged[own[move]].min(axis=1),
-            cleaned.run_length[own[move, 0]],
-        )
+        converged = cleaned.converged[own[move]].min(axis=1)
+        run_length = cleaned.run_length[own[move, 0]]
         left = Cleaned(column, instrument, np.zeros(len(move)), converged, run_length)
         correlation = ratio(covariance, np.sqrt(np.abs(spread * _transposed(spread))))
         by_row = pd.Series(list(correlation.reshape(len(move), -1))).to_numpy()
@@ -115,14 +115,18 @@ def since_the_first(
     that replace one another, each with its `part` of all those made. The change is then less the
     mean change of the others that have both values, each weighted by its precision.
     """
-    is_known, own = np.isfinite(value), is_own.argmax()
-    levels, first = np.arange(value.shape[1]), is_known[own].argmax()
+    is_known = np.isfinite(value)
+    own = is_own.argmax()
+    levels = np.arange(value.shape[1])
+    first = is_known[own].argmax()
     steps = (levels[:, None] == levels) * 1.0 - (levels == first)  # each level less the first
     # A value is against the other choices alone. Times their part of the pool, it is against the
     # pool's mean, which is the same for all. Apart from that mean, the errors are independent.
     others = 1 - part
-    value, errors = value * others, errors * np.sqrt(others[:, :, None] * others[:, None, :])
-    gaps, errors = np.nan_to_num(value) @ steps.T, steps @ errors @ steps.T
+    value = value * others
+    errors = errors * np.sqrt(others[:, :, None] * others[:, None, :])
+    gaps = np.nan_to_num(value) @ steps.T
+    errors = steps @ errors @ steps.T
 
     in_both = is_known & is_known[:, [first]] & (levels > first)
     precision = ratio(in_both & ~is_own[:, None], errors.diagonal(axis1=1, axis2=2), 0)
@@ -133,5 +137,6 @@ def since_the_first(
     se = np.where(can_tell, np.sqrt(covariance.diagonal().clip(0)), np.nan)
     if not can_tell.any():
         return change, se, np.nan
-    tested, inverse = change[can_tell], np.linalg.pinv(covariance[np.ix_(can_tell, can_tell)])
+    tested = change[can_tell]
+    inverse = np.linalg.pinv(covariance[np.ix_(can_tell, can_tell)])
     return change, se, special.chdtrc(len(tested), tested @ inverse @ tested)

@@ -23,7 +23,8 @@ class Makers:
     def __init__(self, made: sparse.csc_array, game: np.ndarray) -> None:
         made.sort_indices()
         self.shape = made.shape[1], game[-1] + 1
-        self.row, self.entry_starts = made.indices.astype(np.intp), made.indptr
+        self.row = made.indices.astype(np.intp)
+        self.entry_starts = made.indptr
         entry_game = game[self.row]
         opens = np.ones(len(self.row) + 1, bool)  # whether a group begins here
         np.not_equal(entry_game[1:], entry_game[:-1], out=opens[1:-1])

@@ -18,7 +18,8 @@ from skillbias.support.arrays import ratio
 SMALLEST_PART = 0.2  # of the rows, for some players to count as a group
 POOR = 0.7  # below this, a player's range and the absence of a preference cannot be trusted
 VERY_POOR = 0.35  # and below this, not even which half of the players someone is in
-STEPS, PERIODS = 40, 20
+STEPS = 40
+PERIODS = 20
 
 _MEASURED: WeakKeyDictionary[Games, float] = WeakKeyDictionary()
 
@@ -51,7 +52,8 @@ def _narrowest_cut(game: np.ndarray, player: np.ndarray) -> tuple[float, float]:
     graph's second eigenvector does). The line is then cut at several points.
     """
     seats = sparse.csr_array((np.ones(len(game)), (game, player)))
-    size, played = np.bincount(game), np.bincount(player)
+    size = np.bincount(game)
+    played = np.bincount(player)
     place = pd.util.hash_array(np.arange(len(played))) / 2.0**64
     # Extra games with nobody keep a few people who only meet each other from passing for a group.
     damped = played + played.mean() / 4

@@ -21,14 +21,16 @@ def fit(
 
     With `samples`, Table 1 is sampled that many times and not summed whole (section III).
     """
-    kind, kinds = chances.kind[games.player], chances.edge.shape[0]
+    kind = chances.kind[games.player]
+    kinds = chances.edge.shape[0]
     kinds_in_game = sparse.csr_array((np.ones(len(kind)), (games.game, kind)))
     appearances = np.bincount(kind, games.size - 1)
     powers = {1: chances.edge, 2: chances.edge**2}
 
     def mean_edge(first: np.ndarray, second: np.ndarray, power: int = 1) -> np.ndarray:
         """The mean of (P - 1/2)^power between two groups, given as weights: kinds x moves."""
-        first, second = ratio(first, first.sum(axis=0), 0), ratio(second, second.sum(axis=0), 0)
+        first = ratio(first, first.sum(axis=0), 0)
+        second = ratio(second, second.sum(axis=0), 0)
         if samples is None:
             return dots(first, powers[power] @ second)
         means = np.zeros(first.shape[1])

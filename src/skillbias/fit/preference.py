@@ -16,7 +16,8 @@ from skillbias.support.arrays import kish, ratio
 
 def fit(games: Games, made: sparse.csc_array) -> pd.DataFrame:
     """For each move: preference and preference_se."""
-    skill, players = held_out_skill(games), np.bincount(games.game)
+    skill = held_out_skill(games)
+    players = np.bincount(games.game)
     quarter_total = np.bincount(games.game, skill) / 4
     labels = [games.player]
     if games.has_teams:  # a roster may share one habit: its first member stands for it
@@ -26,11 +27,13 @@ def fit(games: Games, made: sparse.csc_array) -> pd.DataFrame:
         for label in labels
     ]
 
-    weighted_skill, half_size = players[games.game] * skill / 4, players[games.game] / 2
+    weighted_skill = players[games.game] * skill / 4
+    half_size = players[games.game] / 2
 
     def sums(moves: Makers) -> dict[str, np.ndarray]:
         # In a game of n with k makers, a maker is in n - k pairs that differ, any other in k.
-        k, own_skill = moves.count, weighted_skill[moves.row]
+        k = moves.count
+        own_skill = weighted_skill[moves.row]
         lean = np.add.reduceat(own_skill, moves.first) - k * quarter_total[moves.game]
         differing = k * (players[moves.game] - k)
         pairs = moves.group_total(differing)

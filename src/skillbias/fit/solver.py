@@ -53,7 +53,8 @@ class LeastSquares:
     def _normal_equations(self, dtype: np.dtype) -> Operator:
         if self.normal is not None:
             return in_precision(self.normal, dtype).dot
-        design, transpose = in_precision(self.design, dtype), in_precision(self.transpose, dtype)
+        design = in_precision(self.design, dtype)
+        transpose = in_precision(self.transpose, dtype)
         penalty = self.penalty.astype(dtype)
         return lambda effects: transpose @ (design @ effects) + penalty * effects
 
@@ -81,7 +82,8 @@ def conjugate_gradients(
         change *= step
         residual -= change
         smoothed = precondition(residual)
-        previous, error = error, dots(residual, smoothed)
+        previous = error
+        error = dots(residual, smoothed)
         direction *= (active * ratio(error, previous, 0)).astype(target.dtype)
         direction += smoothed
     return solution, error <= enough
@@ -95,7 +97,8 @@ def _factorised(normal: sparse.csr_array, skills: int) -> Operator | None:
     """
     if not skills or normal.shape[0] - skills >= THIN:
         return None
-    diagonal, bandwidth = normal.diagonal(), _bandwidth(normal[:skills, :skills])
+    diagonal = normal.diagonal()
+    bandwidth = _bandwidth(normal[:skills, :skills])
     if bandwidth * skills > _most_fill(normal) and bandwidth > THIN:
         return None
     if bandwidth > THIN:

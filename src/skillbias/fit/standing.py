@@ -25,9 +25,11 @@ class Timeline:
     """The events, as each pair of opposing sides saw them. Kinds of event are numbered from 0."""
 
     def __init__(self, games: Games, events: pd.DataFrame) -> None:
-        self.games, self.pairs = games, design.pairs(games)
+        self.games = games
+        self.pairs = design.pairs(games)
         events = events.sort_values(["side", "event", "time", "amount"])  # whatever the rows' order
-        self.side, self.time = events["side"].to_numpy(), events["time"].to_numpy()
+        self.side = events["side"].to_numpy()
+        self.time = events["time"].to_numpy()
         self.kinds = indicator(events["event"].cat.codes.to_numpy())
         self._of_kind = events.groupby(events["event"].cat.codes).indices
         where = self.side, np.arange(len(events))
@@ -48,13 +50,16 @@ class Timeline:
 
     def leads(self, moment: np.ndarray) -> sparse.csr_array:
         """Pairs x kinds: the first side's lead in each running total, strictly before a moment."""
-        gains, events, starts = self.gains.data, self.gains.indices, self.gains.indptr
+        gains = self.gains.data
+        events = self.gains.indices
+        starts = self.gains.indptr
         is_earlier = self.time[events] < np.repeat(moment, np.diff(starts))
         return sparse.csr_array((gains * is_earlier, events, starts), self.gains.shape) @ self.kinds
 
     def ties(self, kind: int) -> sparse.csr_array:
         """Pairs x kinds: what other events add to those leads at the very moment of a move."""
-        moment, is_other = self.race(kind)[1], np.arange(self.kinds.shape[1]) != kind
+        moment = self.race(kind)[1]
+        is_other = np.arange(self.kinds.shape[1]) != kind
         return sparse.csr_array(
             (self.leads(np.nextafter(moment, np.inf)) - self.leads(moment)) * is_other
         )
@@ -91,10 +96,12 @@ class Timeline:
         self, direction: np.ndarray, moment: np.ndarray, ties: sparse.csr_array | None = None
     ) -> sparse.csc_array:
         """Pairs x columns: all that a move's value is to be given, from its `race`."""
-        raced, rest = np.flatnonzero(direction), np.flatnonzero(direction == 0)
+        raced = np.flatnonzero(direction)
+        rest = np.flatnonzero(direction == 0)
         usual = np.quantile(moment[raced], 0.5, method="lower")
         moment = np.where(np.isfinite(moment), moment, usual)
-        standing, won = self.standing(direction, moment, ties), self.games.pairs[2]
+        standing = self.standing(direction, moment, ties)
+        won = self.games.pairs[2]
         own = np.hstack([standing[raced], _chances(standing[raced], direction[raced], won[raced])])
         # A lead already holds part of a side's skill. Skills are fitted on the other pairs too,
         # so those need a standing as well, or that part of skill would be removed twice.
@@ -151,7 +158,8 @@ class Timed(Alone):
     kind: int = field(kw_only=True)
 
     def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
-        alone, joint = super().fit(fits, wanted), JointFit(fits.within, self._with_standing())
+        alone = super().fit(fits, wanted)
+        joint = JointFit(fits.within, self._with_standing())
         table = joint.estimates(np.eye(len(joint.columns), 1)).assign(**self._shares(fits, joint))
         table = table.assign(naive=alone["naive"], skill_removed=alone["value"])
         table["is_the_result"] = self.timeline.is_the_result(self.kind)
@@ -168,7 +176,8 @@ class Timed(Alone):
         controls = self.timeline.controls(*self.timeline.race(self.kind), ties)
         numbers = sparse.hstack([self.columns.numbers, controls], format="csc")
         width = numbers.shape[1]
-        run_length, sources = self.columns.run_length.repeat(width), np.full((width, 2), NO_MOVE)
+        run_length = self.columns.run_length.repeat(width)
+        sources = np.full((width, 2), NO_MOVE)
         return Columns(numbers, run_length, sources, over_pairs=True)
 
     def _shares(self, fits: Fits, joint: JointFit) -> dict[str, float]:
@@ -179,7 +188,8 @@ class Timed(Alone):
         unforeseen = ratio(joint.inverse[:, :1], joint.inverse[0, 0], 0)
         weights = np.hstack([np.eye(len(unforeseen), 1), unforeseen, joint.coefficients])
         move, left, fitted = within.clean(joint.columns @ weights).column.T
-        result, value = within.result[:, 0], joint.coefficients[0, 0]
+        result = within.result[:, 0]
+        value = joint.coefficients[0, 0]
 
         def squares(column: np.ndarray) -> np.ndarray:
             return (within.by_game @ column**2)[used].sum()

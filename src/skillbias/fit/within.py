@@ -51,7 +51,10 @@ class Regression:
         *,
         outcome: Outcome,
     ) -> None:
-        self.games, self.equations, self.unit, self.outcome = games, equations, unit, outcome
+        self.games = games
+        self.equations = equations
+        self.unit = unit
+        self.outcome = outcome
         self._blocks = cache(partial(blocks, games))
         self.solver = self._solver(controls)
         points = outcome.points
@@ -78,18 +81,21 @@ class Regression:
         self, cleaned: Cleaned, result: np.ndarray, fitted: Count = 1
     ) -> dict[str, np.ndarray]:
         """Each column's slope on a cleaned result, with its interval. `fitted` counts slopes."""
-        information, result = cleaned.information, result.astype(cleaned.column.dtype, copy=False)
+        information = cleaned.information
+        result = result.astype(cleaned.column.dtype, copy=False)
         value = ratio(dots(cleaned.instrument, result), information)
         if not self.unit.size:
             return {"value": value}
         evidence = self._sum_by_game(cleaned.instrument * result)
         weight = self._sum_by_game(cleaned.instrument * cleaned.column)
         scores = evidence - value.astype(weight.dtype) * weight
-        squared_scores, residual_df = dots(scores, scores), self.spare_equations - fitted
+        squared_scores = dots(scores, scores)
+        residual_df = self.spare_equations - fitted
         cluster_variance = self._cluster_variance(
             cleaned, result, value, plain=squared_scores, df=residual_df
         )
-        variance, clusters = np.maximum(cluster_variance, self.dyadic(scores)), kish(weight)
+        variance = np.maximum(cluster_variance, self.dyadic(scores))
+        clusters = kish(weight)
         for n in np.flatnonzero(cleaned.run_length > BLOCK / 2):
             longer, fewer = self._by_long_blocks(scores[:, n], weight[:, n], cleaned.run_length[n])
             variance[n], clusters[n] = max(variance[n], longer), min(clusters[n], fewer)

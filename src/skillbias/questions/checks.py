@@ -176,7 +176,8 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     # A margin falls with the root of the games. Its size for one game is a rough guess while games
     # are few, so a move then gets at least the others' typical size. While those are few too, it
     # gets that of sides finishing at random, with a tenth more for the skills.
-    for_one_game, sides = Z95 * table["se"] * np.sqrt(table["games"]), np.median(games.size)
+    for_one_game = Z95 * table["se"] * np.sqrt(table["games"])
+    sides = np.median(games.size)
     typical = for_one_game.mean()
     if table["games"][now.notna()].sum() < 2 * FEW_GAMES:
         typical = np.fmax(typical, 1.1 * Z95 * np.sqrt((sides + 1) / (sides - 1) / 12))

@@ -17,7 +17,8 @@ GUESSES = ["shrunk", "shrunk_low", "shrunk_high", "chance_best"]
 
 def usage(games: Games, made: sparse.csc_array, could: np.ndarray) -> pd.DataFrame:
     """Each column's plain `win_rate`, and its `share` of the players' games that `could` count."""
-    times, wins = np.diff(made.indptr), games.wins[games.side] @ made
+    times = np.diff(made.indptr)
+    wins = games.wins[games.side] @ made
     return pd.DataFrame({"win_rate": ratio(wins, times), "share": ratio(times, could)})
 
 
@@ -26,7 +27,8 @@ def best_guesses(study: Study, table: pd.DataFrame, *, against_others: bool) -> 
 
     `against_others` says that each value is relative to the rest of its column, not to one move.
     """
-    games, outcome = study.games, study.outcome
+    games = study.games
+    outcome = study.outcome
     known = table.dropna(subset="value")
     group = known["group"]
     is_choice = group.map({g: against_others and study.replace_one_another(g) for g in {*group}})

@@ -67,7 +67,8 @@ def combos(study: Study, only: Names = None) -> tuple[pd.DataFrame, list[str]]:
     table = study.estimate(Interactions(held, pairs))
 
     names = move_names(games.moves).to_numpy()
-    table["move"], table["partner"] = names[pairs["x"]], names[pairs["y"]]
+    table["move"] = names[pairs["x"]]
+    table["partner"] = names[pairs["y"]]
     table["verdict"] = verdicts.direction(table, "synergy", "clash")
     table.loc[pairs["together"] == 0, "note"] = "never seen together; try matchups, or --against"
     return study.labelled(table[COLUMNS]), doubts
@@ -84,7 +85,8 @@ def _pairs(games: Games, held: sparse.csc_array, only: Names) -> tuple[pd.DataFr
         )
     moves = partners = named[np.argsort(-np.diff(held.indptr)[named], kind="stable")[:MOST_MOVES]]
     if len(named) == 1:
-        partners, possible = np.arange(len(games.moves)), len(games.moves) - 1
+        partners = np.arange(len(games.moves))
+        possible = len(games.moves) - 1
     together = (held[:, moves].T.astype(np.int32) @ held[:, partners]).toarray()
     a, b = np.nonzero(moves[:, None] != partners if len(named) == 1 else moves[:, None] < partners)
     table = pd.DataFrame({"x": moves[a], "y": partners[b], "together": together[a, b]})

@@ -148,7 +148,8 @@ def fit_levels(
     study: Study, levels: Levels, moves: np.ndarray, reference: int | None = None
 ) -> pd.DataFrame:
     """A row for each move, which is the index, and level. A move's levels are fitted jointly."""
-    games, usage = study.games, []
+    games = study.games
+    usage = []
     parts: list[Part] = []
     for name, members in games.moves.iloc[moves].groupby("group", sort=False):
         asked = members.index.to_numpy()
@@ -172,9 +173,12 @@ def fit_levels(
 
 def split(study: Study, levels: Levels, moves: np.ndarray) -> tuple[Columns, np.ndarray]:
     """A column for each move at each level and at none, and their numbers as moves x levels."""
-    games, width = study.games, len(levels.names) + 1
-    made, whole = levels.made(moves), study.columns(moves)
-    run_length, sources = whole.run_length.repeat(width), whole.sources.repeat(width, axis=0)
+    games = study.games
+    width = len(levels.names) + 1
+    made = levels.made(moves)
+    whole = study.columns(moves)
+    run_length = whole.run_length.repeat(width)
+    sources = whole.sources.repeat(width, axis=0)
     columns = Columns(
         games.any_by_side(made), run_length, sources, made if games.has_teams else None
     )
@@ -182,7 +186,8 @@ def split(study: Study, levels: Levels, moves: np.ndarray) -> tuple[Columns, np.
 
 
 def _usage(study: Study, levels: Levels, moves: np.ndarray) -> pd.DataFrame:
-    games, width = study.games, len(levels.names) + 1
+    games = study.games
+    width = len(levels.names) + 1
     rows = study.choosers(games.moves["group"][moves[0]])
     could = [rows.sum()] if levels.of_row is None else np.bincount(levels.of_row, rows, width)
     made = levels.made(moves)
@@ -199,25 +204,30 @@ def _pool(games: Games, levels: Levels, name: str) -> Pool:
 
 
 def _each_alone(study: Study, levels: Levels, moves: np.ndarray) -> AtLevels:
-    (columns, sets), steps = split(study, levels, moves), len(levels.names)
+    (columns, sets) = split(study, levels, moves)
+    steps = len(levels.names)
     weights = np.eye(steps + 1, steps)
     if levels.of_row is None:
         # No level is blank, so that term can stand for any choice being new to its player.
         columns = _beside(
             columns, _new_choices(study, levels, study.games.moves["group"][moves[0]])
         )
-        sets[:, -1], weights[-1, 0] = len(columns) - 1, 1
+        sets[:, -1] = len(columns) - 1
+        weights[-1, 0] = 1
     elif (levels.of_row < steps).all():
-        sets, weights = sets[:, :-1], weights[:-1]
+        sets = sets[:, :-1]
+        weights = weights[:-1]
     return AtLevels(columns, sets=sets, weights=weights)
 
 
 def _with_its_column(
     study: Study, levels: Levels, moves: np.ndarray, reference: int | None
 ) -> Joint:
-    name, steps = study.games.moves["group"][moves[0]], len(levels.names)
+    name = study.games.moves["group"][moves[0]]
+    steps = len(levels.names)
     column = joint.whole_column(study.games, name, steps)
-    (columns, number), subjects = split(study, levels, column), np.searchsorted(column, moves)
+    (columns, number) = split(study, levels, column)
+    subjects = np.searchsorted(column, moves)
     use = columns.numbers.sum(axis=0)[number] * study.replace_one_another(name)
     weights = np.zeros((*number.shape, len(moves), steps))
     for step in range(steps):
@@ -226,7 +236,8 @@ def _with_its_column(
         weights[:, base, :, step] = joint.against(baseline, subjects)
         weights[subjects, base, range(len(moves)), step] = 0
         weights[subjects, step, range(len(moves)), step] = 1
-    rows, flat = number[subjects, :steps].ravel(), weights.reshape(len(columns), -1)
+    rows = number[subjects, :steps].ravel()
+    flat = weights.reshape(len(columns), -1)
     return Joint(columns, rows, flat, against=reference, covers=name, levels=steps)
 
 
@@ -244,19 +255,15 @@ def _new_choices(study: Study, levels: Levels, name: str) -> Columns:
 def _beside(columns: Columns, more: Columns) -> Columns:
     made = None if columns.made is None else sparse.hstack([columns.made, more.made], format="csc")
     numbers = sparse.hstack([columns.numbers, more.numbers], format="csc")
-    run_length, sources = (
-        np.append(columns.run_length, more.run_length),
-        np.vstack([columns.sources, more.sources]),
-    )
+    run_length = np.append(columns.run_length, more.run_length)
+    sources = np.vstack([columns.sources, more.sources])
     return Columns(numbers, run_length, sources, made)
 
 
 def _newness(study: Study, levels: Levels, name: str) -> pd.DataFrame:
     """One row for all of a group's moves: what it is worth that the choice is new."""
-    new, move = (
-        _new_choices(study, levels, name),
-        pd.DataFrame({"group": [name], "move": verdicts.ALL}),
-    )
+    new = _new_choices(study, levels, name)
+    move = pd.DataFrame({"group": [name], "move": verdicts.ALL})
     made = sparse.csc_array(new.made > 0, dtype=np.int8)  # type: ignore[operator]
     usage = choices.usage(study.games, made, study.choosers(name).sum())
     each = study.columns(np.flatnonzero(study.games.moves["group"] == name))
@@ -274,7 +281,8 @@ def with_changes(
 ) -> pd.DataFrame:
     """The rows of some moves, with each `change`, its interval, and the test that all are 0."""
     levels = values["step"].max() + 1
-    value, fitted = values["value"].to_numpy().reshape(-1, levels), values.index[::levels]
+    value = values["value"].to_numpy().reshape(-1, levels)
+    fitted = values.index[::levels]
     # A row with few games has Student's wider interval, and a test must respect that.
     se = np.nan_to_num(values["half_width"].to_numpy()).reshape(-1, levels) / Z95
     correlation = np.zeros((*value.shape, levels))
@@ -285,13 +293,16 @@ def with_changes(
     # A level whose verdict is withheld keeps its change, but is left out of the test.
     tested = np.where(values["withheld"].to_numpy().reshape(value.shape), np.nan, value)
 
-    pool_of, found = {move: pool for pool in pools for move in pool.part.index}, []
+    pool_of = {move: pool for pool in pools for move in pool.part.index}
+    found = []
     for move in moves:
-        compared, part = np.array([move]), np.zeros((1, levels))
+        compared = np.array([move])
+        part = np.zeros((1, levels))
         if pool := pool_of.get(move):
             compared = np.union1d(pool.baseline, move)
             part = pool.part.loc[compared].to_numpy()
-        at, is_own = fitted.get_indexer(compared), compared == move
+        at = fitted.get_indexer(compared)
+        is_own = compared == move
         change, se, p = since_the_first(value[at], errors[at], part, is_own)
         if np.isnan(tested[at][known[at]]).any():
             p = since_the_first(tested[at], errors[at], part, is_own)[2]

@@ -99,7 +99,8 @@ def by_chooser(log: Log) -> tuple[Games, dict[str, tuple[str, np.ndarray]]]:
 
     Also gives, for each new group, its column and the rows whose choice it is.
     """
-    games, choosers = log.games, {"{}": log.is_owner}
+    games = log.games
+    choosers = {"{}": log.is_owner}
     colours = [name for name in games.controls if name in games.rows]
     if colours and games.rows[colours[0]].nunique() == 2:
         colour = games.rows[colours[0]].astype(str)
@@ -108,7 +109,9 @@ def by_chooser(log: Log) -> tuple[Games, dict[str, tuple[str, np.ndarray]]]:
     own = games.made[log.is_owner].T @ indicator(games.game[log.is_owner], len(games))
     everyone = games.made.T @ indicator(games.game)
 
-    moves, made, origins = [], [], {}
+    moves = []
+    made = []
+    origins = {}
     for column, members in games.moves.groupby("group", sort=False):
         parts = [(words.replace("{}", column, 1), "", rows) for words, rows in choosers.items()]
         # What the whole table shares, such as the map or the opening's name, is not theirs.

@@ -157,7 +157,8 @@ def _chart(study: Study, held: Columns, asked: np.ndarray) -> Joint:
             "Name the choices that interest you with --only, or keep fewer games with --where."
         )
     if len(cells) > MOST_JOINT:
-        cells, is_asked = cells[is_asked], is_asked[is_asked]
+        cells = cells[is_asked]
+        is_asked = is_asked[is_asked]
 
     within = study.fits([group], over_pairs=True).within
     gaps = sparse.csc_array(within.equations.differences @ held.numbers)
@@ -179,7 +180,8 @@ def _meetings(games: Games, held: sparse.csc_array, group: str) -> pd.DataFrame:
         )
     choice = held @ np.arange(1, held.shape[1] + 1) - 1  # -1 for a side that chose nothing
     first, second, _ = games.pairs
-    a, b = choice[first], choice[second]
+    a = choice[first]
+    b = choice[second]
     met = pd.DataFrame({"move": np.minimum(a, b), "against": np.maximum(a, b)})
     return met.assign(sign=np.sign(b - a))[(met["move"] >= 0) & (a != b)]
 
@@ -187,7 +189,8 @@ def _meetings(games: Games, held: sparse.csc_array, group: str) -> pd.DataFrame:
 def _cell_columns(met: pd.DataFrame, cells: pd.DataFrame, overall: Columns) -> Columns:
     """A column for each cell. Pairs in no cell keep the overall strengths of their choices."""
     cell = pd.MultiIndex.from_frame(cells).get_indexer(pd.MultiIndex.from_frame(met[cells.columns]))
-    inside, pairs = met[cell >= 0], overall.numbers.shape[0]
+    inside = met[cell >= 0]
+    pairs = overall.numbers.shape[0]
     own = sparse.csc_array((inside["sign"], (inside.index, cell[cell >= 0])), (pairs, len(cells)))
     rest = sparse.csc_array(sparse.diags_array(1.0 - abs(own).sum(axis=1)) @ overall.numbers)
     used = np.flatnonzero(abs(rest).sum(axis=0))

@@ -82,7 +82,8 @@ def team_skills(games: Games) -> pd.DataFrame:
     """A row for each line-up: `team`, `games`, `win_rate`, and `chance` against the average."""
     members = pd.Series(games.player).groupby(games.side).agg(lambda side: tuple(sorted(side)))
     team, line_ups = pd.factorize(members)
-    model, called = _fitted(games), names(games).astype(str)
+    model = _fitted(games)
+    called = names(games).astype(str)
     table = pd.DataFrame(
         {
             "team": [" + ".join(sorted(called[list(line_up)])) for line_up in line_ups],
@@ -126,7 +127,8 @@ def player_moves(games: Games, player: str) -> pd.DataFrame:
     >>> sb.player_moves(club, "Ada").columns.tolist()
     ['move', 'games', 'win_rate', 'expected', 'low', 'high']
     """
-    name, table = player_named(games, player), records(games)
+    name = player_named(games, player)
+    table = records(games)
     own = table[table["player"] == name].drop(columns="player").reset_index(drop=True)
     own.attrs = {"story": story_of(games, name, table)}
     return own
@@ -146,10 +148,8 @@ def stories(games: Games, by_move: pd.DataFrame) -> pd.DataFrame:
 
     tried = by_move[by_move["games"] >= FEWEST_FOR_BEST]
     luck = np.sqrt(tried["expected"] * (1 - tried["expected"]) / tried["games"])
-    z, moves = (
-        (tried["win_rate"] - tried["expected"]) / luck,
-        tried.groupby("player").transform("size"),
-    )
+    z = (tried["win_rate"] - tried["expected"]) / luck
+    moves = tried.groupby("player").transform("size")
     best = tried[["player", "move"]].assign(
         move_games=tried["games"],
         move_wins=(tried["win_rate"] * tried["games"]).round(1),
@@ -161,7 +161,8 @@ def stories(games: Games, by_move: pd.DataFrame) -> pd.DataFrame:
     )
 
     # The score test for a straight line through each career.
-    model, when = _fitted(games), positions(games.player) - (played[games.player] - 1) / 2
+    model = _fitted(games)
+    when = positions(games.player) - (played[games.player] - 1) / 2
     slope = np.bincount(games.player, when * model.surprise[games.side])
     se = np.sqrt(np.bincount(games.player, when**2 * model.information[games.side]))
     p = verdicts.two_sided(pd.Series(slope), pd.Series(se)).where(played >= 2 * SHORTEST_STRETCH)
@@ -177,7 +178,8 @@ def records(games: Games) -> pd.DataFrame:
     else:
         model = _fitted(games)
     odds = np.exp(model.before_each_game())
-    game, others = games.game_of_side, games.size - 1
+    game = games.game_of_side
+    others = games.size - 1
     # Where k of n sides win, equal players each have a chance of k / n.
     winners = np.bincount(game, games.wins)[game]
     own = odds * winners * others / (games.size - winners)
@@ -198,7 +200,8 @@ def careers(games: Games) -> pd.DataFrame:
     """Every `player`'s chance in each stretch of their games, from the `first` to the `last`."""
     if not games.ordered:
         raise InputError(f"A career needs the order of play. {design.NAME_THE_ORDER}")
-    played, number = np.bincount(games.player)[games.player], positions(games.player)
+    played = np.bincount(games.player)[games.player]
+    number = positions(games.player)
     stretches = np.clip(played // SHORTEST_STRETCH, 1, MOST_STRETCHES)
     stretch = pair_labels(games.player, number * stretches // played)
     table = pd.Series(number + 1).groupby(stretch).agg(first="min", last="max", games="size")
@@ -206,7 +209,8 @@ def careers(games: Games) -> pd.DataFrame:
     table.insert(0, "player", names(games)[player])
 
     # A stretch may differ from its career as much as one player does from another.
-    model, (edge, variance) = _fitted(games), _each_player(games)
+    model = _fitted(games)
+    (edge, variance) = _each_player(games)
     surprise = np.bincount(stretch, model.surprise[games.side])
     doubt = 1 / (np.bincount(stretch, model.information[games.side]) + 1 / model.prior_variance)
     from_career = variance[player] * (doubt / model.prior_variance) ** 2

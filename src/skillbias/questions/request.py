@@ -18,7 +18,8 @@ from skillbias.support.words import as_list, count, fold, natural_order, some
 
 Names = Sequence[str] | str | None
 RESULT_WORDS = {"score", "points", "vp", "rank", "place", "won", "win", "winner", "result"}
-MOST_LEVELS, FEWEST_TO_SPLIT = 50, 10
+MOST_LEVELS = 50
+FEWEST_TO_SPLIT = 10
 NEW_FOR = 5  # a choice is new in its chooser's first games with it
 CANNOT_COMPARE = "groups of players seldom meet, so these games do not show who is stronger"
 CANNOT_SPLIT = f"{CANNOT_COMPARE}; a column named rating would"
@@ -43,9 +44,11 @@ class Levels:
 
     @cached_property
     def _made(self) -> sparse.csc_array:
-        games, width = self.games, len(self.names) + 1
+        games = self.games
+        width = len(self.names) + 1
         made = games.made.sorted_indices()  # each move's rows, in the order of play
-        row, move = made.indices, np.repeat(np.arange(made.shape[1]), np.diff(made.indptr))
+        row = made.indices
+        move = np.repeat(np.arange(made.shape[1]), np.diff(made.indptr))
         if self.of_row is None:
             level = positions(move * games.n_players + games.player[row]) >= NEW_FOR
         else:
@@ -75,7 +78,8 @@ def named_moves(games: Games, names: Names, among: np.ndarray | None = None) -> 
     moves = games.moves if among is None else games.moves.iloc[among]
     if not as_list(names):
         return moves.index.to_numpy()
-    plain, full = moves["move"].astype(str), move_names(moves)
+    plain = moves["move"].astype(str)
+    full = move_names(moves)
     known = dict.fromkeys([*plain, *full])
     # An exact name comes first, for the moves `bxc3` and `Bxc3` differ only in case.
     asked = [name if name in known else find(name, known, "move") for name in as_list(names)]
@@ -147,14 +151,18 @@ def _halves(games: Games) -> Levels:
             f"with a skill to go by, and it takes {FEWEST_TO_SPLIT}. For one person's record, "
             "use `skillbias players FILE --moves COLUMN --only NAME`."
         )
-    rating, doubt, withheld = logs.recorded_rating(games), "", False
+    rating = logs.recorded_rating(games)
+    doubt = ""
+    withheld = False
     if mixing.mixing(games) >= mixing.VERY_POOR:
         skill = skills.ridge_skills(games, allow_for_moves=True)[:, 0].round(6)
     elif rating is not None and rating.notna().mean() > 0.8:
         skill = rating.groupby(games.player).mean().to_numpy()
         doubt = f"Groups of these players seldom meet, so their mean {rating.name!r} splits them."
     else:
-        skill, doubt, withheld = np.arange(games.n_players), CANNOT_SPLIT, True
+        skill = np.arange(games.n_players)
+        doubt = CANNOT_SPLIT
+        withheld = True
     half = np.where(np.isnan(skill), 2, skill > np.nanmedian(skill[plays_again]))
     return Levels(
         games, pd.Index(["weaker", "stronger"]), half[games.player], True, doubt, withheld

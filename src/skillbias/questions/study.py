@@ -48,7 +48,8 @@ class Study:
         outcome: str = "win",
     ) -> None:
         require_games(games)
-        self.fixed_skill, self.min_games = fixed_skill, min_games
+        self.fixed_skill = fixed_skill
+        self.min_games = min_games
         by_margin = find(outcome, ["win", "margin"], "outcome") == "margin"
         usable = outcomes.with_scores(games) if by_margin else games
         self.outcome = outcomes.margin(usable) if by_margin else outcomes.WIN
@@ -70,7 +71,8 @@ class Study:
         """The same games and fits, to value other moves: seats, placebos or events."""
         other = copy(self)
         other.games = replace(self.games, moves=moves, made=made)
-        other._switching, other._origins = {}, {}
+        other._switching = {}
+        other._origins = {}
         return other
 
     def with_controls(self, controls: Sequence[str]) -> "Study":

@@ -44,7 +44,8 @@ def with_ranks(rows: pd.DataFrame) -> pd.DataFrame:
 
 def tiers(rows: pd.DataFrame, most: int = 60) -> list[tuple[str, pd.DataFrame, str]]:
     """For each tier: its finding, the moves that it lists, and a line for the rest."""
-    ranked, bands = with_ranks(rows), []
+    ranked = with_ranks(rows)
+    bands = []
     for finding in TIERS:
         moves = ranked[ranked["finding"] == finding]
         is_long = finding not in FOUND and len(moves) > min(most, MOST_GREY)
@@ -58,6 +59,7 @@ def tiers(rows: pd.DataFrame, most: int = 60) -> list[tuple[str, pd.DataFrame, s
 
 def detail(move: Any) -> str:
     """Its best guess, and the ranks that it could hold if those say anything."""
-    best, worst = move.best_rank, move.worst_rank
+    best = move.best_rank
+    worst = move.worst_rank
     ranks = f", rank {best}" if best == worst else f", rank {best} to {worst}"
     return f"{round(100 * move.guess, 1) + 0:+.1f}{ranks if move.is_placed else ''}"

@@ -21,7 +21,8 @@ from skillbias.read.formats.files import Source
 COLUMNS = ["move", "games", "naive", "skill_removed", "value", "se", "low", "high"]
 COLUMNS += ["robustness", "verdict", "note"]
 DOUBTS = ["of_makers", "of_results", "is_the_result", "tied", "with_ties"]
-MOST_PAIRS, MOST_EVENTS = 1_000_000, 30_000_000
+MOST_PAIRS = 1_000_000
+MOST_EVENTS = 30_000_000
 DECIDED = 0.9  # the share of who makes a move, from which the standing all but decides it
 ALL_BUT_DECIDED = "no verdict: who is ahead all but decides who gets it, so little can be compared"
 NEVER_FIRST = "cannot be estimated: no side ever made it before an opponent did"
@@ -103,7 +104,8 @@ def _games_with_events(study: Study, events: pd.DataFrame) -> tuple[Study, Timel
     """A game without events has no standing, and would rate its players on another footing."""
     games = study.games
     has_events = np.bincount(games.game_of_side[events["side"]], minlength=len(games)) > 0
-    is_kept, opponents = has_events[games.game_of_side], games.size - 1
+    is_kept = has_events[games.game_of_side]
+    opponents = games.size - 1
     if opponents[is_kept].sum() / 2 > MOST_PAIRS or opponents[events["side"]].sum() > MOST_EVENTS:
         raise InputError(
             f"Timed moves have a limit of {MOST_PAIRS:,} pairs of opponents, and of "
@@ -111,14 +113,17 @@ def _games_with_events(study: Study, events: pd.DataFrame) -> tuple[Study, Timel
             "with --where."
         )
     if not has_events.all():
-        games, fixed, fewest = games.subset(has_events), study.fixed_skill, study.min_games
+        games = games.subset(has_events)
+        fixed = study.fixed_skill
+        fewest = study.min_games
         study = Study(games, study.controls, fixed_skill=fixed, min_games=fewest)
         events = events.assign(side=np.cumsum(is_kept)[events["side"]] - 1)
     return study, Timeline(study.games, events)
 
 
 def _judged(table: pd.DataFrame) -> pd.DataFrame:
-    has_value, was_fitted = table["value"].notna(), table["skill_removed"].notna()
+    has_value = table["value"].notna()
+    was_fitted = table["skill_removed"].notna()
     reasons = {
         NEVER_FIRST: table["games"] == 0,
         IS_THE_RESULT: table["is_the_result"].eq(True),

@@ -185,7 +185,8 @@ def _about_the_paper(
     games: Games, table: pd.DataFrame, applies: bool
 ) -> tuple[pd.Series, list[str]]:
     """Where the assumptions of Eq. 18 fail: a note for each move, and warnings."""
-    notes, doubts = pd.Series("", table.index), []
+    notes = pd.Series("", table.index)
+    doubts = []
     if applies and paper.poorly_rated(games) > 0.25:
         doubts.append(
             f"Too few games a player for the paper's formula: {paper.poorly_rated(games):.0%} of "

@@ -95,7 +95,8 @@ def games_from(sheet: Sheet, options: Mapping[str, Any]) -> Games:
     asked = {k: getattr(request, k) for k in options if getattr(request, k) != getattr(Request, k)}
     rows, layout = _rows(sheet, request, asked)
     del sheet
-    frame, merge = rows.frame, request.merge_spellings
+    frame = rows.frame
+    merge = request.merge_spellings
     notes = [*rows.notes, *suspicions.typos(frame[PLAYER].value_counts(), "player")]
     notes += suspicions.partners(frame[PLAYER]) + suspicions.accents(frame[PLAYER])
     moves, made = _moves(rows, layout, request, notes)
@@ -114,7 +115,8 @@ def games_from(sheet: Sheet, options: Mapping[str, Any]) -> Games:
     for name in frame.columns.difference(
         [*unlisted - {None}, GAME, PLAYER, SIDE, SCORE, TIME, teams.TEAM], sort=False
     ):
-        column, new = frame[name], f"{name} column" if fold(name) in table else name
+        column = frame[name]
+        new = f"{name} column" if fold(name) in table else name
         if name == layout.points:
             table[points := new] = numbers.points(column)
         else:
@@ -134,8 +136,10 @@ def _moves(
     rows: Sheet, layout: Layout, request: Request, notes: list[str]
 ) -> tuple[pd.DataFrame, sparse.sparray]:
     """Each move's group and name, and rows x moves."""
-    frame, separator = rows.frame, request.separator or rows.separator
-    names, blocks = [], [sparse.csr_array((len(frame), 0), dtype=np.int8)]
+    frame = rows.frame
+    separator = request.separator or rows.separator
+    names = []
+    blocks = [sparse.csr_array((len(frame), 0), dtype=np.int8)]
     for column in layout.moves:
         own, block = read_moves(frame[column], separator, notes, request.merge_spellings)
         names += [(column, move) for move in own]

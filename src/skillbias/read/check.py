@@ -54,7 +54,8 @@ def settle_result(rows: Sheet, layout: Layout, named: list[Result]) -> tuple[She
 
 
 def _difference(taken: Claim, other: Claim, layout: Layout, is_serious: bool) -> list[str]:
-    own, theirs = layout.spelt_out(taken.name), layout.spelt_out(other.name)
+    own = layout.spelt_out(taken.name)
+    theirs = layout.spelt_out(other.name)
     if not (games := taken.differences(other)):
         return []
     flags = quoted(as_flags({other.kind: layout.headers(other.name)}))
@@ -110,7 +111,8 @@ def check_games(rows: Sheet, layout: Layout) -> list[str]:
     frame = frame[frame[GAME].duplicated(keep=False)]
     if frame.empty or rows.origin:
         return []
-    game, score = frame[GAME].cat.codes, frame[SCORE]
+    game = frame[GAME].cat.codes
+    score = frame[SCORE]
     is_first = score == score.groupby(game).transform("max")
     is_drawn = is_first.groupby(game).transform("all")
     notes = [*_unplayed(frame, is_drawn), *_placeholder(frame)] if layout.kind == "score" else []

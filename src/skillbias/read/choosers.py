@@ -68,7 +68,8 @@ def _names_players(frame: pd.DataFrame, name: str) -> bool:
 def _is_shared(column: pd.Series, game: pd.Series) -> bool:
     """Whether the column has values, and never differs between the players of a game."""
     for rows in SAMPLE, len(column):  # the start alone clears most columns
-        cells, games = as_text(column.head(rows)), game.head(rows).array
+        cells = as_text(column.head(rows))
+        games = game.head(rows).array
         if cells.groupby(games, observed=True).nunique().max() > 1:
             return False
     return cells.nunique() > 1 and game.duplicated().any()

@@ -15,8 +15,12 @@ from skillbias.support.commands import as_flags
 from skillbias.support.words import count, fold, listing, some
 
 # The columns that reading adds to the rows. No header ends in a space.
-GAME, PLAYER, SIDE, SCORE = "game ", "player ", "side ", "score "
-WINNERS, LOSERS = "winners", "losers"
+GAME = "game "
+PLAYER = "player "
+SIDE = "side "
+SCORE = "score "
+WINNERS = "winners"
+LOSERS = "losers"
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,8 @@ class Layout:
 
     def keywords(self) -> dict[str, Any]:
         """The same for `read_games`."""
-        players, won = self.headers(self.player), self.sides.count(WINNERS)
+        players = self.headers(self.player)
+        won = self.sides.count(WINNERS)
         options: dict[str, Any] = {"game": self.game, "player": players, "names": [*self.names]}
         if self.is_log:
             options["player"], opponent = self.columns["player"]
@@ -138,7 +143,8 @@ def _quoted(headers: list[str]) -> str:
 
 def reshape(sheet: Sheet, layout: Layout) -> Sheet:
     """A row for each seat that is taken, with the game's own columns beside the seat's."""
-    table, seats = sheet.frame, len(layout.seats)
+    table = sheet.frame
+    seats = len(layout.seats)
     used = {header for name in layout.columns for header in layout.headers(name)}
     rows = table.drop(columns=list(used & set(table)))
     # Of two columns with one name, such as `Score` and `score1`, the seat's own is meant.

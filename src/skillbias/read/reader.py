@@ -100,7 +100,9 @@ def read_games(
 
 def _read(source: Source, options: Options) -> Games:
     """By the keywords and the headers or, if that makes no sense, by the cells."""
-    sample, games, problem = None, None, ""
+    sample = None
+    games = None
+    problem = ""
     try:
         sheets = [open_source(source, request_for(options))]
         sample = sample_of(sheets[0], options.get("game"))
@@ -142,7 +144,8 @@ def _flags(reading: Reading, options: Options) -> str:
 
 def _words(reading: Reading) -> str:
     """Its first game, and what the cells cannot tell."""
-    words, layout = first_games(reading.games, 1)[0], reading.games.layout
+    words = first_games(reading.games, 1)[0]
+    layout = reading.games.layout
     if layout.result in (None, layout.player):
         return f"{words} This takes the order of the names for the result."
     if "score" in reading.options:

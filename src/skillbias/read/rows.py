@@ -63,7 +63,8 @@ def _strangers(rows: Sheet) -> Sheet:
     unnamed = is_among(rows.frame[PLAYER], {ANONYMOUS}).to_numpy()
     if not unnamed.any():
         return rows
-    seats, names = rows.frame[unnamed], rows.frame[PLAYER].to_numpy(dtype=object)
+    seats = rows.frame[unnamed]
+    names = rows.frame[PLAYER].to_numpy(dtype=object)
     number = seats.groupby([GAME, FILE if FILE in seats else GAME], observed=True).cumcount() + 1
     names[unnamed] = [f"{ANONYMOUS} {n} in {g}" for n, g in zip(number, seats[GAME], strict=True)]
     note = f"Counted each of {count(len(seats), 'unnamed player')} as a new person."
@@ -73,7 +74,8 @@ def _strangers(rows: Sheet) -> Sheet:
 def select(rows: Sheet, request: Request) -> Sheet:
     """The games in which some row meets each condition."""
     for condition in request.where:
-        frame, (name, equals, value) = rows.frame, condition.partition("=")
+        frame = rows.frame
+        (name, equals, value) = condition.partition("=")
         # A header may itself hold an operator, as in `elo>2000=yes`.
         is_plain = equals and rows.has(name)
         parts = (name, "=", value.strip()) if is_plain else conditions.split(condition)

@@ -67,7 +67,8 @@ def played(rows: Sheet, columns: list[str]) -> Sheet:
 def scored(rows: Sheet, layout: Layout) -> Sheet:
     """With a column SCORE, in which higher is better."""
     rows = sparing(rows, lambda rows: with_scores(rows, layout))
-    game, score = rows.frame[GAME], rows.frame[SCORE]
+    game = rows.frame[GAME]
+    score = rows.frame[SCORE]
     if layout.kind == "won":
         if not (score > 0).any():
             raise InputError(f"The column {layout.result!r} marks no winner. Write 1 or yes.")
@@ -92,7 +93,8 @@ def _are_all_ties(frame: pd.DataFrame) -> bool:
 
 def with_scores(rows: Sheet, layout: Layout) -> Sheet:
     """The same, but a cell that cannot be read is an error."""
-    frame, notes = rows.frame, list[str]()
+    frame = rows.frame
+    notes = list[str]()
     if layout.result is None:
         score = (frame[SIDE] == 0).astype(float)
         if layout.draw:

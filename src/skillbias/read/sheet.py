@@ -15,7 +15,8 @@ from skillbias.support.words import fold
 SAMPLE = 5_000  # rows; a misreading is a whole file's, so its start shows it
 FILE = "source file"  # the column that is added when several files are read together
 Options = dict[str, Any]  # keywords of `read_games`
-PLAYS, CHESS = "a log of plays", "chess games"
+PLAYS = "a log of plays"
+CHESS = "chess games"
 
 
 @dataclass(frozen=True)

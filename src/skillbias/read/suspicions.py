@@ -15,7 +15,9 @@ from skillbias.support.words import fold, some
 
 def only_winners(column: pd.Series, game: pd.Series, scores: pd.Series) -> list[str]:
     """A choice that was noted only for whoever won would look unbeatable."""
-    name, cells, scores = column.name, as_text(column.head(SAMPLE)), scores.head(SAMPLE)
+    name = column.name
+    cells = as_text(column.head(SAMPLE))
+    scores = scores.head(SAMPLE)
     won = (scores == scores.groupby(game.head(SAMPLE).to_numpy()).transform("max")).to_numpy()
     noted = (cells != "").to_numpy()
     if noted.sum() < 10 or cells.nunique() < 3 or noted.all() or won[noted].mean() < 0.95:

@@ -15,10 +15,8 @@ def history_table(folder: Path) -> pd.DataFrame:
         histories.append(history[~history["opponent"].isin(owners)])
         owners.update(history["player"])
     games = pd.concat(histories, ignore_index=True)
-    won, date = (
-        games["render__win"].astype(bool),
-        pd.to_datetime(games["render__match_date"], unit="ms"),
-    )
+    won = games["render__win"].astype(bool)
+    date = pd.to_datetime(games["render__match_date"], unit="ms")
     seats = [("player", "matchup__character_p", won), ("opponent", "matchup__character_o", ~won)]
     table = pd.concat(
         pd.DataFrame({"date": date, "player": games[name], "character": games[pick], "won": result})

@@ -29,7 +29,9 @@ def read(pages: dict[str, bytes], request: Request) -> Sheet:
     names = plays.tell_apart(
         {_who(seat): seat.get("username") or seat.get("name", "") for seat in seats}
     )
-    rows, skipped, seen = [], Counter[str](), set()
+    rows = []
+    skipped = Counter[str]()
+    seen = set()
     for play, title in chosen.items():
         game = play.get("id", "")
         why = "listed twice" if game in seen else _unusable(play)

@@ -12,7 +12,9 @@ from skillbias.read.sheet import Request, Sheet
 from skillbias.support.words import count
 
 # A play's `scoringSetting` overrides its game's.
-HIGHEST_WINS, LOWEST_WINS, COOPERATIVE = 1, 2, (4, 5, 6)
+HIGHEST_WINS = 1
+LOWEST_WINS = 2
+COOPERATIVE = (4, 5, 6)
 
 
 def read(export: dict[str, Any], request: Request) -> Sheet:
@@ -33,9 +35,13 @@ def _read(export: dict[str, Any], request: Request) -> Sheet:
     chosen, notes = plays.pick_titles(
         [titles[play["gameRefId"]] for play in export["plays"]], request
     )
-    rows, skipped, seen, bots = [], Counter[str](), set(), 0
+    rows = []
+    skipped = Counter[str]()
+    seen = set()
+    bots = 0
     for play in export["plays"]:
-        game, title = games[play["gameRefId"]], titles[play["gameRefId"]]
+        game = games[play["gameRefId"]]
+        title = titles[play["gameRefId"]]
         if title not in chosen:
             continue
         everyone = play.get("playerScores") or []

@@ -110,7 +110,8 @@ def _stack(sheets: dict[str, Sheet]) -> Sheet:
     if len({sheet.origin for sheet in sheets.values()}) > 1:
         raise InputError("The files are of different kinds. Read one kind at a time.")
     names = {fold(name): name for sheet in reversed(sheets.values()) for name in sheet.frame}
-    parts, notes = [], [f"Read {count(len(sheets), 'file')} as one table."]
+    parts = []
+    notes = [f"Read {count(len(sheets), 'file')} as one table."]
     for file, sheet in sheets.items():
         part = sheet.frame.rename(columns=lambda name: names[fold(name)])
         if lacking := [name for name in names.values() if name not in part]:

@@ -47,7 +47,8 @@ def parse(text: str, plies: int | None = None) -> Iterator[tuple[dict[str, str],
             moves = re.sub(COMMENT, " ", game["moves"])
             tags["Ending"] = "".join(moves.rsplit(None, 1)[-1:])
             if FOREIGN_MOVE.search(moves):
-                tags["Notation"], moves = "foreign", ""
+                tags["Notation"] = "foreign"
+                moves = ""
             yield tags, list(islice(_main_line(moves), plies))
 
 
@@ -60,7 +61,8 @@ def choices(moves: list[str], side: int, depth: int = 1) -> tuple[str, str]:
 
 def read(text: str, depth: int, earlier: set[int]) -> Sheet:
     """`earlier` holds a hash of each game in the files read so far, and gains this file's."""
-    own, foreign = set(), 0
+    own = set()
+    foreign = 0
     by_variant: dict[str, list[dict[str, Any]]] = defaultdict(list)
     skipped = defaultdict(list)
     for number, (tags, moves) in enumerate(parse(text, max(EARLY, 2 * depth)), 1):
@@ -79,7 +81,8 @@ def read(text: str, depth: int, earlier: set[int]) -> Sheet:
         else:
             foreign += tags.get("Notation") == "foreign"
             rows = _rows(number, tags, moves, depth)
-            rows[0]["score"], rows[1]["score"] = WHITE_SCORES[result], 1 - WHITE_SCORES[result]
+            rows[0]["score"] = WHITE_SCORES[result]
+            rows[1]["score"] = 1 - WHITE_SCORES[result]
             by_variant["" if variant in STANDARD else variant] += rows
     if own and own <= earlier:
         raise NoRows("An earlier file has all its games.")

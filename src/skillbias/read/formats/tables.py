@@ -35,7 +35,8 @@ def read_parquet(source: bytes | Path, parts: Sequence[Path] = ()) -> Sheet:
             data = dataset.ParquetFileFormat().make_fragment(pa.BufferReader(source))
         limits.check("rows", rows := data.count_rows())
         # A value that repeats is stored once, so only unpacking shows the size.
-        batches, size = [], 0
+        batches = []
+        size = 0
         for batch in data.to_batches(batch_size=10_000, use_threads=False, batch_readahead=0):
             limits.check_table(rows, batch.num_columns)
             limits.check("bytes unpacked", size := size + batch.nbytes)
@@ -109,13 +110,17 @@ def under_header(cells: pd.DataFrame, top: int, request: Request, strict: int = 
     """The rows below the header. With `strict`, none may run past that many cells."""
     cells = cells.fillna("").apply(lambda column: column.str.strip())
     cells.index = pd.RangeIndex(1, len(cells) + 1)
-    header, body, notes = cells.iloc[top], cells.iloc[top + 1 :], list[str]()
+    header = cells.iloc[top]
+    body = cells.iloc[top + 1 :]
+    notes = list[str]()
     if (repeated := body.eq(header).all(axis=1)).any():
         body = body[~repeated]
         notes.append(f"Dropped {count(repeated.sum(), 'row')} repeating the header.")
     has_header = request.header and not _is_like_the_rest(header, body.head(1000), request)
     if not has_header:
-        body, notes, strict = cells.iloc[top:], [], 0
+        body = cells.iloc[top:]
+        notes = []
+        strict = 0
         header = pd.Series(cells.columns + 1).astype(str).where(body.ne("").any(), "")
     filled = body.ne("")
     if strict and (overflow := filled.iloc[:, strict:].any(axis=1)).any():
@@ -128,7 +133,8 @@ def under_header(cells: pd.DataFrame, top: int, request: Request, strict: int = 
     frame = _named(body.loc[filled[used].any(axis=1), used], names)
     for name in frame:
         if (errors := frame[name].isin(ERRORS)).any():
-            shown, times = some(frame[name][errors].unique()), count(errors.sum(), "time")
+            shown = some(frame[name][errors].unique())
+            times = count(errors.sum(), "time")
             notes.append(f"In {name!r}, read {shown} as unknown ({times}), like a blank.")
             frame[name] = frame[name].mask(errors, "")
     return Sheet(frame, tuple(notes), has_header=has_header)

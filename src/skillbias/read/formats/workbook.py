@@ -20,7 +20,9 @@ from skillbias.support.words import count, some
 # to the farthest cell. Where a sheet's XML shows one of these, openpyxl helps out.
 PLACE = rb"""<(?:\w+:)?c\s(?:[^>]*?\s)??r=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>"""
 NO_VALUE = rb' t="e"|<c (?![^>]*t="str")[^>]*><f\b[^>]*?(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
-FAR_ROWS, FAR_COLUMNS, MOST_STRAYS = 1000, 50, 100
+FAR_ROWS = 1000
+FAR_COLUMNS = 50
+MOST_STRAYS = 100
 
 
 def read(data: bytes, request: Request) -> Sheet:
@@ -101,7 +103,8 @@ def _without_values(data: bytes, name: str) -> Iterator[tuple[tuple[int, int], s
 def _without_strays(data: bytes, notes: list[str]) -> io.BytesIO:
     from openpyxl import load_workbook
 
-    book, copy = load_workbook(io.BytesIO(data), data_only=True), io.BytesIO()
+    book = load_workbook(io.BytesIO(data), data_only=True)
+    copy = io.BytesIO()
     for page in book.worksheets:
         places = [place for place, cell in page._cells.items() if cell.value is not None]
         if strays := [page.cell(*place).coordinate for place in _strays(places)]:
@@ -122,11 +125,15 @@ def _places(xml: bytes) -> list[tuple[int, int]]:
 
 def _strays(places: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """The few cells that lie far beyond all others. What is left must be within the limits."""
-    rows, columns = {row for row, _ in places}, {column for _, column in places}
-    height, width = _reach(rows, FAR_ROWS), _reach(columns, FAR_COLUMNS)
+    rows = {row for row, _ in places}
+    columns = {column for _, column in places}
+    height = _reach(rows, FAR_ROWS)
+    width = _reach(columns, FAR_COLUMNS)
     strays = [(row, column) for row, column in places if row > height or column > width]
     if len(strays) > MOST_STRAYS:
-        height, width, strays = max(rows), max(columns), []
+        height = max(rows)
+        width = max(columns)
+        strays = []
     limits.check_table(height, width)
     return strays
 

@@ -45,7 +45,8 @@ class Claim:
         first, second = (rows[each] for each in pairs_within(self.game[rows], reach=10))
         places = np.column_stack([self.place, other.place])
         signs = (places[first] - places[second]).prod(axis=1)
-        same, opposite = (signs > 0).sum(), (signs < 0).sum()
+        same = (signs > 0).sum()
+        opposite = (signs < 0).sum()
         is_clear = abs(same - opposite) >= max(0.75 * (same + opposite), 12)
         return int(np.sign(same - opposite)) if is_clear else 0
 
@@ -97,7 +98,8 @@ def _claim(result: Result, frame: pd.DataFrame, read: pd.DataFrame, is_named: bo
 
 def _kind(frame: pd.DataFrame, name: str, layout: Layout, names: set[str]) -> str | None:
     """The kind of result that a column's cells look like, if any."""
-    cells, game = folded(frame[name]), frame[GAME].cat.codes.to_numpy()
+    cells = folded(frame[name])
+    game = frame[GAME].cat.codes.to_numpy()
     filled = cells[~cells.isin(BLANK)]
     if filled.empty or cells.nunique() < 2:
         return None

@@ -56,7 +56,8 @@ def draft(sheet: Sheet, request: Request) -> Layout:
         if text in request.moves and name not in layout.moves:
             layout = replace(layout, moves=(*layout.moves, name))
     layout = _with_team(sheet, _with_result(sheet, layout, request), request)
-    names, by_side = _names(sheet, layout), WINNERS in layout.sides
+    names = _names(sheet, layout)
+    by_side = WINNERS in layout.sides
     order = request.order or next(iter(spelt("order", names)), None)
     draw = request.draw or next(iter(spelt("draw", names) if by_side else []), None)
     if draw and not by_side:
@@ -133,7 +134,8 @@ def _with_team(sheet: Sheet, layout: Layout, request: Request) -> Layout:
 
 
 def _game(sheet: Sheet, layout: Layout) -> str | None:
-    table, ids = sheet.frame, spelt("game", sheet.frame)
+    table = sheet.frame
+    ids = spelt("game", sheet.frame)
     player = match(layout.player or "", table)
     if len(layout.seats) == 1:
         fitting = [name for name in ids[:9] if player and is_long(table[name], table[player])]
@@ -144,7 +146,8 @@ def _game(sheet: Sheet, layout: Layout) -> str | None:
             return None
         return min([*ids, None], key=lambda n: meetings(table, replace(layout, game=n)).max())
     # Here a `game` column that mostly repeats holds the title, or the evening.
-    game, files = sheet.has("game"), table[FILE].nunique() if FILE in table else 1
+    game = sheet.has("game")
+    files = table[FILE].nunique() if FILE in table else 1
     return game if game and table[game].nunique() * files > len(table) / 2 else None
 
 

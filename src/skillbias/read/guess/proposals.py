@@ -100,7 +100,8 @@ def _by_order(seats: list[str]) -> list[Proposal]:
 
 def _with_groups(cells: pd.DataFrame, layout: Layout) -> dict[str, tuple[str | None, ...]]:
     """The seats' columns, and also evenly spaced ones that hold alike numbers, or marks."""
-    labels, groups = layout.sides or layout.seats, dict(layout.columns)
+    labels = layout.sides or layout.seats
+    groups = dict(layout.columns)
     sides = [*dict.fromkeys(labels)]
     if len(sides) == 1:
         return groups

@@ -32,7 +32,8 @@ def seatings(cells: pd.DataFrame, layout: Layout, request: Request) -> Iterator[
         return
     pools = [] if request.game else name_pools(cells)
     for seats in pools:
-        first, second = cells[seats[0]], cells[seats[1]]
+        first = cells[seats[0]]
+        second = cells[seats[1]]
         if len(seats) == 2 and sorted(first + "|" + second) == sorted(second + "|" + first):
             yield {"player": seats[0], "opponent": seats[1]}  # both players list each game
             continue

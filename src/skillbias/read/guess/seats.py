@@ -26,7 +26,8 @@ OWNER = "Me"
 
 def find_seats(table: pd.DataFrame, request: Request) -> Layout:
     """The seats that were asked for, or else those that the headers suggest."""
-    headers, results = list(table), [*request.score, *request.rank, *request.won]
+    headers = list(table)
+    results = [*request.score, *request.rank, *request.won]
     if request.opponent:
         return _log(headers, request, request.player or spelt("player", headers), request.opponent)
     if request.winners or request.losers:
@@ -142,7 +143,8 @@ def _log(headers: list[str], request: Request, players: Sequence[str], opponent:
     """A column with no label is the player's own if it is a move, or if the opponent has one."""
     own = None if request.names or not players else match(players[0], headers) or players[0]
     other = match(opponent, headers) or (None if fold(opponent) == "none" else opponent)
-    rest, labels = [h for h in headers if h not in (own, other)], ("player", "opponent")
+    rest = [h for h in headers if h not in (own, other)]
+    labels = ("player", "opponent")
     columns = gather(rest, labels, [own or "player", other or "opponent"])
     for stem in [*columns, *request.moves]:
         mine, theirs = columns.get(match(stem, columns) or stem, (None, None))

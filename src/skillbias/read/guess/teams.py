@@ -27,7 +27,8 @@ def labels(column: pd.Series) -> np.ndarray:
 
 def with_teams(rows: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
     """With a column TEAM, if the layout has teams or some column plainly does."""
-    frame, notes = rows.frame, list[str]()
+    frame = rows.frame
+    notes = list[str]()
     if len(set(layout.sides)) < len(layout.sides):  # a team goes by the name of its first member
         first = frame.groupby([GAME, SIDE], observed=True)[PLAYER].transform("first")
         return rows.noting(frame=frame.assign(**{TEAM: first})), layout
@@ -44,8 +45,10 @@ def with_teams(rows: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
 
 def _real_teams(rows: Sheet, layout: Layout) -> Sheet:
     """A label such as -1, whose bearers mostly have different results, is no team."""
-    frame, column = rows.frame, rows.frame[layout.team]
-    label, game = labels(column), frame[GAME].cat.codes.to_numpy()
+    frame = rows.frame
+    column = rows.frame[layout.team]
+    label = labels(column)
+    game = frame[GAME].cat.codes.to_numpy()
     teams = frame[SCORE].groupby([label, game]).agg(["size", "min", "max"]).query("size > 1")
     is_split = (teams["min"] < teams["max"]).drop(-1, level=0, errors="ignore")
     is_false = is_split.groupby(level=0).mean() > 0.5
