@@ -30,7 +30,7 @@ PAIR_MEANINGS = {
 
 
 def clear(p: pd.Series) -> pd.Series:
-    """Which p-values survive Benjamini-Hochberg. Missing ones are not tests."""
+    """Which p-values pass the rule of Benjamini and Hochberg (1995). Blank ones are not tests."""
     # scipy.stats has this too, but takes longer to import than most tables take to fit.
     ranked = np.sort(p.dropna())
     passing = ranked <= FALSE_DISCOVERY_RATE * np.arange(1, len(ranked) + 1) / max(len(ranked), 1)

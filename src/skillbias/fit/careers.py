@@ -1,4 +1,8 @@
-"""How each move runs through its players' careers: who switches, how often, and after what."""
+"""How each move runs through its players' careers: who switches, how often, and after what.
+
+A value compares players with themselves, so it rests on their switches. It is biased if they switch
+because of their results, which is tested with a lead of the choice (Wooldridge, 2010, chapter 10).
+"""
 
 from typing import NamedTuple
 
@@ -26,15 +30,16 @@ def switching(games: Games, made: sparse.csc_array) -> list[Switching]:
 
     def one_move(rows: np.ndarray) -> Switching:
         places = np.sort(place[rows])
-        starts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
-        length = np.diff(starts, append=len(places))
+        starts = np.flatnonzero(np.diff(places, prepend=-2) > 1)  # a gap opens a new run
+        run_length = np.diff(starts, append=len(places))
         player = player_at[places[starts]]
-        times = np.bincount(player, length, len(played))
-        weight = length * (1 - times[player] / played[player]) ** 2
+        times_made = np.bincount(player, run_length, len(played))
+        # A run's weight in the estimate. It is 0 for a player who always makes the move.
+        weight = run_length * (1 - times_made[player] / played[player]) ** 2
         if not weight.any():
             return Switching(0, 0, 0)
-        switchers = np.flatnonzero((times > 0) & (times < played))
-        with_move = times[switchers].sum()
+        switchers = np.flatnonzero((times_made > 0) & (times_made < played))
+        with_move = times_made[switchers].sum()
         rarer = min(with_move, played[switchers].sum() - with_move)
         return Switching(len(switchers), float(kish(weight)), rarer / np.count_nonzero(weight))
 
@@ -76,22 +81,26 @@ def follows_results(
     )
     has_next = np.zeros(len(place), bool)
     has_next[previous[has_previous]] = True
+    # From here on only rows with a next game count, each less the mean of its unit.
     size = np.maximum(np.bincount(unit, has_next), 1)
     surprise = (luck - (np.bincount(unit, luck * has_next) / size)[unit]) * has_next
-    scatter = dots(surprise, surprise) / max((size - 1).sum(), 1)
+    variance = dots(surprise, surprise) / max((size - 1).sum(), 1)
 
     def z_score(rows: np.ndarray) -> float:
+        # Two columns of 0s and 1s, given by their rows with a 1: made now, and made next time.
         now = rows[has_next[rows]]
-        before = previous[rows[has_previous[rows]]]
-        in_unit = np.array([np.bincount(unit[r], minlength=len(size)) for r in (now, before)])
-        both = np.isin(now, before, kind="table").sum()
-        products = np.array([[len(now), both], [both, len(before)]]) - np.einsum(
-            "iu,ju->ij", in_unit / size, in_unit
-        )
+        next_time = previous[rows[has_previous[rows]]]
+        both = np.isin(now, next_time, kind="table").sum()
+        products = np.array([[len(now), both], [both, len(next_time)]])
+        in_unit = np.array([np.bincount(unit[r], minlength=len(size)) for r in (now, next_time)])
+        products = products - np.einsum("iu,ju->ij", in_unit / size, in_unit)  # less units' means
+        # Residualise the second column on the first, and test what is left against the luck.
         slope = ratio(products[0, 1], products[0, 0], 0)
-        evidence = surprise[before].sum() - slope * surprise[now].sum()
+        evidence = surprise[next_time].sum() - slope * surprise[now].sum()
         information = max(products[1, 1] - slope * products[0, 1], 0)
-        return float(ratio(evidence, np.sqrt(scatter * information) * (information > 1)))
+        if information <= 1:
+            return np.nan
+        return float(ratio(evidence, np.sqrt(variance * information)))
 
     return 2 * special.ndtr(-np.abs([z_score(rows) for rows in _rows_by_move(made)]))
 

@@ -5,7 +5,8 @@ in the same way from those who are left, and so on. Each such draw is a *stage*.
 the last place are in no stage of their own, so losers who were never ranked do not count as tied.
 With two sides this is the Bradley-Terry model.
 
-Skills have a normal prior, whose spread comes from the games (MacKay's evidence approximation).
+Skills have a normal prior, whose spread comes from the games (the evidence approximation: MacKay,
+1992). The model is from Luce (1959) and Plackett (1975).
 """
 
 from dataclasses import dataclass
@@ -23,7 +24,8 @@ from skillbias.games import Games
 from skillbias.support.arrays import indicator, pair_labels, positions
 
 HEAT = 8  # a game of more sides is taken as several heats, for its stages grow with their square
-USUAL_VARIANCE, ITS_WEIGHT = 0.5, 2  # of skills: as if two players were known to differ so much
+USUAL_VARIANCE = 0.5  # of skills, before any game is seen
+ITS_WEIGHT = 2  # that guess counts as much as this many well-known players
 PROBES = 16
 MOST_STEPS = 60
 
@@ -60,7 +62,7 @@ class Strengths:
 
 
 def as_chances(edge: np.ndarray, variance: np.ndarray) -> dict[str, np.ndarray]:
-    """The chance that an edge in log-odds gives, averaged over its doubt, and its 95% range."""
+    """The chance that an edge in log-odds gives, averaged over its uncertainty, and its range."""
     half_width = Z95 * np.sqrt(variance)
     return {
         "chance": expit(edge / np.sqrt(1 + np.pi * variance / 8)),
@@ -86,15 +88,19 @@ def fit(games: Games, traits: sparse.csr_array | None = None) -> Strengths:
     for _ in range(MOST_STEPS):
         odds = stages @ sparse.diags_array(np.exp(design @ skill))
         chance = sparse.diags_array(1 / odds.sum(axis=1)) @ odds  # stages x sides
-        expected = chance.sum(axis=0)
+        expected = chance.sum(axis=0)  # for each side, the stages that it should win
+
+        # The log posterior's slope and curvature in the skills give Newton's step.
         by_player = chance @ design
         curvature = design.T @ sparse.diags_array(expected) @ design - by_player.T @ by_player
         precision = sparse.csr_array(curvature + sparse.eye_array(n) / variance)
         slope = design.T @ (won - expected) - skill / variance
         solved = _solve(precision, np.column_stack([slope, curvature @ probes]))
         step = solved[:, 0]
-        well_known = (probes * solved[:, 1:]).sum()
         skill = skill + step / max(1, np.abs(step).max())
+
+        # MacKay's update: the squared skills, over how many of them the games have settled.
+        well_known = (probes * solved[:, 1:]).sum()
         better = (skill @ skill + ITS_WEIGHT * USUAL_VARIANCE) / (well_known + ITS_WEIGHT)
         if np.abs(step).max() < 1e-3 and abs(better / variance - 1) < 1e-3:
             break
@@ -112,16 +118,20 @@ def _stages(games: Games) -> tuple[sparse.csr_array, np.ndarray]:
     """Stages x sides: who was still in. And for each side, its share of the stage that it won."""
     game = games.game_of_side
     number = np.arange(len(games.size))
+    # Deal each game's sides into heats at random. Most games are one heat.
     shuffled = np.lexsort([pd.util.hash_array(number), game]).argsort()
-    heat = pair_labels(game, positions(game)[shuffled] % np.ceil(games.size / HEAT).astype(int))
+    heats = np.ceil(games.size / HEAT).astype(int)
+    heat = pair_labels(game, positions(game)[shuffled] % heats)
+
+    # Each place in a heat is a stage, except the last. A game that is all one draw has that too.
     place = pd.Series(-games.surplus).groupby(heat).rank(method="dense").to_numpy(int) - 1
     last = pd.Series(place).groupby(heat).transform("max").to_numpy()
     is_draw = (np.bincount(game, games.surplus != 0) == 0)[game]
     has_stage = (place < last) | is_draw
-
     stage = pair_labels(heat, place)  # so a heat's stages have consecutive numbers
-    entries = place + has_stage
-    side = number.repeat(entries)
+
+    # A side takes part in its heat's first stage, and in each one up to its own.
+    side = number.repeat(place + has_stage)
     still_in = (stage - place)[side] + positions(side)
     stages = sparse.csr_array((np.ones(len(side)), (still_in, side)), (stage.max() + 1, len(game)))
     return stages[np.unique(still_in)], has_stage / np.bincount(stage)[stage]

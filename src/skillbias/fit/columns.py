@@ -27,22 +27,25 @@ class Columns:
 
     def __getitem__(self, chosen: slice | np.ndarray) -> "Columns":
         made = None if self.made is None else self.made[:, chosen]
-        parts = self.numbers[:, chosen], self.run_length[chosen], self.sources[chosen]
-        return Columns(*parts, made, self.over_pairs)
+        numbers = self.numbers[:, chosen]
+        return Columns(
+            numbers, self.run_length[chosen], self.sources[chosen], made, self.over_pairs
+        )
 
     def __matmul__(self, weights: np.ndarray) -> "Columns":
         """Weighted sums of the columns."""
         made = None if self.made is None else self.made @ weights
         no_moves = np.full((weights.shape[1], 2), NO_MOVE)
-        parts = self.numbers @ weights, self.run_length_in(weights), no_moves
-        return Columns(*parts, made, self.over_pairs)
+        run_length = self.run_length_in(weights)
+        return Columns(self.numbers @ weights, run_length, no_moves, made, self.over_pairs)
 
     def run_length_in(self, weights: np.ndarray) -> np.ndarray:
+        """For each weighted sum of the columns, their mean run length."""
         return ratio(self.run_length @ np.abs(weights), np.abs(weights).sum(axis=0), 0)
 
 
 @dataclass(frozen=True)
-class Cleaned:
+class Residualised:
     """Columns with skills and controls removed. A slope is instrument'result / instrument'column.
 
     In ordinary least squares a column is its own instrument.
@@ -51,14 +54,14 @@ class Cleaned:
     column: np.ndarray
     instrument: np.ndarray
     raw_squares: np.ndarray  # each column's sum of squares before
-    converged: np.ndarray
+    converged: np.ndarray  # for each column, whether the solver reached its tolerance
     run_length: np.ndarray
 
-    def __getitem__(self, chosen: np.ndarray) -> "Cleaned":
+    def __getitem__(self, chosen: np.ndarray) -> "Residualised":
         column = self.column[:, chosen]
         instrument = column if self.instrument is self.column else self.instrument[:, chosen]
         parts = self.raw_squares, self.converged, self.run_length
-        return Cleaned(column, instrument, *(part[chosen] for part in parts))
+        return Residualised(column, instrument, *(part[chosen] for part in parts))
 
     @cached_property
     def information(self) -> np.ndarray:

@@ -1,4 +1,7 @@
-"""The parts of the regression: its equations, its skills and its controls."""
+"""The parts of the regression: its equations, its skills and its controls.
+
+Each is a sparse matrix, and together they are what statisticians call the design matrix.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,13 +52,16 @@ def contrasts(games: Games) -> Equations:
     if games in _CONTRASTS:
         return _CONTRASTS[games]
     position = positions(games.game_of_side)
-    opens = np.flatnonzero(position)  # each side but a game's first opens the right half of one
-    left = position[opens] & -position[opens]  # the largest power of two that divides it
+    # Each side but a game's first opens the right half of one equation.
+    opens = np.flatnonzero(position)
+    left = position[opens] & -position[opens]  # its sides: the largest power of 2 that divides it
     right = np.minimum(left, games.size[opens] - position[opens])
-    equation = np.repeat(np.arange(len(opens), dtype=np.int32), left + right)
-    offset = positions(equation) - left[equation]
-    weight = np.where(offset < 0, 1 / left[equation], -1 / right[equation])
     scale = np.sqrt(games.size[opens] * left * right / (left + right))
+
+    # An entry for each side in each equation: the left half's mean, less the right half's.
+    equation = np.repeat(np.arange(len(opens), dtype=np.int32), left + right)
+    offset = positions(equation) - left[equation]  # from the side that opens the right half
+    weight = np.where(offset < 0, 1 / left[equation], -1 / right[equation])
     side = (opens[equation] + offset).astype(np.int32)
     differences = sparse.csr_array((weight * scale[equation], (equation, side)))
     result = differences @ (games.surplus / games.size)

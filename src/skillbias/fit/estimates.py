@@ -1,7 +1,9 @@
 """The three ways to fit columns: each `Alone`, `Joint`ly, or as `Interactions` of two others.
 
-Each stands for some rows of a table. It says how many `games` a row rests on, which moves it is
-made from (`sources`), and gives the `wanted` rows their numbers. A `Study` does the rest.
+All are least squares, as in within.py. They differ in which other columns are held fixed.
+Each stands for some rows of a table, and is called a `Part`.
+It says how many `games` a row rests on and which moves it is made from (`sources`), and gives the
+`wanted` rows their numbers. A `Study` does the rest.
 """
 
 from dataclasses import dataclass, replace
@@ -13,7 +15,7 @@ from scipy import sparse
 
 from skillbias.fit import careers, variation
 from skillbias.fit.blocks import by_blocks, dense_width, in_parallel, stacked
-from skillbias.fit.columns import Cleaned, Columns
+from skillbias.fit.columns import Columns, Residualised
 from skillbias.fit.habits import HabitRegression
 from skillbias.fit.joint import JointFit
 from skillbias.fit.within import CLOSE, ROUGH, Regression
@@ -34,7 +36,7 @@ class Alone:
 
     columns: Columns
     with_naive: bool = True
-    covers = ""
+    covers = ""  # see `Joint`
 
     @property
     def sources(self) -> np.ndarray:
@@ -54,9 +56,9 @@ def _alone(regression: Regression, columns: Columns) -> pd.DataFrame:
 
     def fit(some: Columns, tolerance: float) -> pd.DataFrame:
         def block(chosen: slice) -> dict[str, np.ndarray]:
-            cleaned = regression.clean(some[chosen], tolerance)
-            left = ratio(cleaned.information, cleaned.raw_squares, 0)
-            return regression.slopes(cleaned, regression.result) | {"left": left}
+            residualised = regression.residualise(some[chosen], tolerance)
+            left = ratio(residualised.information, residualised.raw_squares, 0)
+            return regression.slopes(residualised, regression.result) | {"left": left}
 
         return by_blocks(block, len(some), rows, "Values")
 
@@ -153,14 +155,14 @@ class Interactions:
 
     @staticmethod
     def _tiles(pairs: pd.DataFrame, width: int) -> list[pd.DataFrame]:
-        """A few x with a few y at a time, so that each is cleaned once for many pairs."""
+        """A few x with a few y at a time, so that each is residualised once for many pairs."""
         blocks = [pd.factorize(pairs[end], sort=True)[0] // width for end in ("x", "y")]
         return [tile for _, tile in pairs.groupby(blocks)]
 
     def _products(self, tile: pd.DataFrame) -> Columns:
         numbers = self.columns.numbers
         run_length = self.columns.run_length
-        products = []
+        products = []  # 1 for the sides that have both x and y
         for x, partners in tile.groupby("x")["y"]:
             product = numbers[:, partners.to_numpy()]
             product.data *= numbers[:, [x]].toarray()[product.indices, 0]
@@ -174,29 +176,33 @@ class Interactions:
         self, regression: Regression, tile: pd.DataFrame, both: Columns
     ) -> dict[str, np.ndarray]:
         partners, place = np.unique(tile["y"], return_inverse=True)
-        cleaned_partners = regression.clean(self.columns[partners], CLOSE)
+        all_partners = regression.residualise(self.columns[partners], CLOSE)
         parts = []
+        # Remove x from y, and both from their product and from the result (Frisch-Waugh-Lovell).
         for first, rows in tile.groupby("x").indices.items():
-            x = regression.clean(self.columns[first : first + 1], CLOSE)
-            y = _allowing_for(x, cleaned_partners[place[rows]])
-            xy = _allowing_for(y, _allowing_for(x, regression.clean(both[rows], CLOSE)))
-            result = _less(_less(regression.result, x), y)
+            x = regression.residualise(self.columns[first : first + 1], CLOSE)
+            y = _allowing_for(x, all_partners[place[rows]])
+            xy = _allowing_for(y, _allowing_for(x, regression.residualise(both[rows], CLOSE)))
+            result = _residual(_residual(regression.result, x), y)
             parts.append(regression.slopes(xy, result, fitted=3))
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _less(columns: np.ndarray, control: Cleaned) -> np.ndarray:
+def _residual(columns: np.ndarray, control: Residualised) -> np.ndarray:
     """What a control leaves of some columns."""
     slope = ratio(dots(control.instrument, columns), control.information, 0)
     return columns - control.column * slope
 
 
-def _allowing_for(control: Cleaned, cleaned: Cleaned) -> Cleaned:
-    column = _less(cleaned.column, control)
-    if cleaned.instrument is cleaned.column:
-        return replace(cleaned, column=column, instrument=column)
+def _allowing_for(control: Residualised, residualised: Residualised) -> Residualised:
+    """Columns from which one more control is removed."""
+    column = _residual(residualised.column, control)
+    if residualised.instrument is residualised.column:
+        return replace(residualised, column=column, instrument=column)
     reverse = replace(control, column=control.instrument, instrument=control.column)
-    return replace(cleaned, column=column, instrument=_less(cleaned.instrument, reverse))
+    return replace(
+        residualised, column=column, instrument=_residual(residualised.instrument, reverse)
+    )
 
 
 Part = Alone | Joint | Interactions

@@ -1,5 +1,6 @@
 """Best guesses: what noisy values most likely are, given how much such values differ at all.
 
+The method is hierarchical Bayesian shrinkage (Gelman et al., 2013, chapters 5 and 17).
 True values follow Student's t with 2 degrees of freedom, whose heavy tails let one strong move
 stand out among equals. It is written as a mixture of bell curves of different `WIDTHS`. Its spread
 is unknown, with a half-normal prior. Everything is averaged over that spread, so a few moves never
@@ -30,7 +31,8 @@ def best_guesses(
     replace one another, and then each move's `share` of the choices is given too: such values
     have one degree of freedom fewer than there are moves.
     """
-    free = 1 - np.broadcast_to(share, value.shape)
+    free = 1 - np.broadcast_to(share, value.shape)  # each value's part of a degree of freedom
+    # The candidates for the distribution of true values. Each gets draws by its posterior chance.
     curves = np.vstack([_curves(value, se, spread, centred, free) for spread in SPREADS])
     size = int(np.clip(MOST_NUMBERS // len(value), FEWEST_DRAWS, MOST_DRAWS))
     drawn = np.searchsorted(special.softmax(curves[:, 2]).cumsum(), (np.arange(size) + 0.5) / size)
@@ -38,20 +40,23 @@ def best_guesses(
     # Luck is dealt in order of value, so that the moves' names and order do not matter.
     rng = np.random.default_rng(0)
     order = value.round(6).argsort().argsort()
-    which, luck = (deal((size, len(value)))[:, order] for deal in (rng.random, rng.standard_normal))
+    uniform = rng.random((size, len(value)))[:, order]
+    normal = rng.standard_normal((size, len(value)))[:, order]
+
     guess = np.zeros(len(value))
-    draws = np.empty(luck.shape)
+    draws = np.empty(normal.shape)
     for curve in np.unique(drawn):
-        (spread, mean, _) = curves[curve]
+        spread, mean, _ = curves[curve]
         rows = np.flatnonzero(drawn == curve)
         chance = _density(value - mean, se, spread)
         chance /= chance.sum(axis=0)  # widths x values: that each value is from each bell curve
-        # How much of its distance from the mean a value keeps.
+        # How much of its distance from the mean a value keeps, under each bell curve.
         reliability = spread**2 * WIDTHS / (se**2 + spread**2 * WIDTHS)
         guess += (mean + (chance * reliability).sum(axis=0) * (value - mean)) * len(rows) / size
-        width = (which[rows, None] > chance.cumsum(axis=0)[:-1]).sum(axis=1)
-        own = np.take_along_axis(reliability, width, axis=0)
-        draws[rows] = mean + own * (value - mean) + np.sqrt(own) * se * luck[rows]
+        # A draw picks a bell curve for each value, and then a point from its normal posterior.
+        width = (uniform[rows, None] > chance.cumsum(axis=0)[:-1]).sum(axis=1)
+        picked = np.take_along_axis(reliability, width, axis=0)
+        draws[rows] = mean + picked * (value - mean) + np.sqrt(picked) * se * normal[rows]
     return guess, draws
 
 

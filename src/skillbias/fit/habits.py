@@ -1,8 +1,9 @@
 """Teams with too few games for their players, as on a public server.
 
 A game of ten players is still one equation, so a skill for each would use the equations up. Here
-skills are only partly removed, by a ridge. The rest is done by an instrumental variable: whether a
-player made the move, less how often that player does. It is unrelated to that player's own skill.
+skills are only partly removed, by ridge regression. The rest is done by an *instrumental variable*,
+something that moves the choice and is unrelated to skill: whether a player made the move, less how
+often that player does (Hausman and Taylor, 1981). docs/method.md has the formula.
 """
 
 from functools import cached_property
@@ -10,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from skillbias.fit.columns import Cleaned, Columns, dense
+from skillbias.fit.columns import Columns, Residualised, dense
 from skillbias.fit.intervals import Count
 from skillbias.fit.within import Regression
 from skillbias.games import Games
@@ -23,7 +24,7 @@ def is_needed(games: Games, unit: np.ndarray) -> bool:
 
 
 class HabitRegression(Regression):
-    """Its cleaned columns have an entry for each row, and not for each equation."""
+    """Its residualised columns have an entry for each row, and not for each equation."""
 
     RIDGE = 1.0  # a larger one would leave more of the opponents' skill in
     _noise = None  # it describes equations
@@ -64,8 +65,8 @@ class HabitRegression(Regression):
         residuals, converged = self.solver.residuals(raw, tolerance)
         return self._less_own_mean(times(self._to_rows, residuals)), converged
 
-    def instrument(self, columns: Columns, cleaned: np.ndarray) -> np.ndarray:
-        return self._less_own_mean(dense(self.raw_instruments(columns), cleaned.dtype))
+    def instrument(self, columns: Columns, residualised: np.ndarray) -> np.ndarray:
+        return self._less_own_mean(dense(self.raw_instruments(columns), residualised.dtype))
 
     @cached_property
     def _by_game_corrected(self) -> sparse.csr_array:
@@ -75,13 +76,13 @@ class HabitRegression(Regression):
 
     def _cluster_variance(
         self,
-        cleaned: Cleaned,
+        residualised: Residualised,
         result: np.ndarray,
         value: np.ndarray,
         *,
         plain: np.ndarray,
         df: Count,
     ) -> np.ndarray:
-        residuals = result - value.astype(result.dtype) * cleaned.column
-        scores = times(self._by_game_corrected, cleaned.instrument * residuals)
+        residuals = result - value.astype(result.dtype) * residualised.column
+        scores = times(self._by_game_corrected, residualised.instrument * residuals)
         return dots(scores, scores)

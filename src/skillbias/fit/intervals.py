@@ -1,4 +1,9 @@
-"""Standard errors, intervals and p-values that allow for dependence between games."""
+"""Standard errors, intervals and p-values that allow for dependence between games.
+
+The method is the cluster-robust, or sandwich, variance (Liang and Zeger, 1986). A *cluster* is a
+group of results that may share their luck: the pairs of one game, or a block of one player's games.
+A game is in the blocks of all its players, which takes the dyadic form (Aronow et al., 2015).
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,9 @@
-"""Several columns in one regression, and any sums of their coefficients."""
+"""Several columns in one regression, and any weighted sums of their coefficients.
+
+The method is multiple regression on the residualised columns. Their table of products with one
+another, the *Gram matrix*, is inverted as far as it can be (the Moore-Penrose pseudo-inverse).
+A sum that lies outside that part is not *estimable* (Searle, 1971), and gets no number.
+"""
 
 from dataclasses import replace
 
@@ -7,7 +12,7 @@ import pandas as pd
 
 from skillbias.errors import InputError
 from skillbias.fit.blocks import IN_FLIGHT, by_blocks, dense_width, in_parallel, slices
-from skillbias.fit.columns import Cleaned, Columns
+from skillbias.fit.columns import Columns, Residualised
 from skillbias.fit.intervals import bounds
 from skillbias.fit.within import Regression
 from skillbias.games import Games
@@ -52,17 +57,19 @@ class JointFit:
         rows = len(regression.result)
         fits_in_memory = rows * len(columns) <= IN_FLIGHT / 4
 
-        def clean(chosen: slice) -> tuple[np.ndarray, Cleaned | None]:
-            cleaned = regression.clean(columns[chosen])
-            return instruments @ cleaned.column, cleaned if fits_in_memory else None
+        def residualise(chosen: slice) -> tuple[np.ndarray, Residualised | None]:
+            residualised = regression.residualise(columns[chosen])
+            return instruments @ residualised.column, residualised if fits_in_memory else None
 
         jobs = slices(len(columns), dense_width(rows))
-        products, cleaned = zip(
-            *in_parallel(clean, jobs, rows * dense_width(rows), "Joint fit"), strict=True
+        products, residualised = zip(
+            *in_parallel(residualise, jobs, rows * dense_width(rows), "Joint fit"), strict=True
         )
         gram = np.hstack(products)
-        self._cleaned = np.hstack([part.column for part in cleaned]) if fits_in_memory else None
-        self._converged = fits_in_memory and all(part.converged.all() for part in cleaned)
+        self._residualised = (
+            np.hstack([part.column for part in residualised]) if fits_in_memory else None
+        )
+        self._converged = fits_in_memory and all(part.converged.all() for part in residualised)
 
         # Scaled by the raw columns, a singular value is the share that nothing else explains.
         raw = regression.over_equations(columns.numbers).astype(float)
@@ -70,9 +77,11 @@ class JointFit:
         self.scale = ratio(1, np.sqrt(self._raw_products.diagonal()), 1)[:, None]
         symmetric = np.allclose(gram, gram.T, atol=1e-6)
         left, shares, right = np.linalg.svd(self.scale * gram * self.scale.T, hermitian=symmetric)
-        kept = shares > 1e-7
-        self.identified = right[kept]
-        self.inverse = self.scale * ((right[kept].T / shares[kept]) @ left.T[kept]) * self.scale.T
+        is_known = shares > 1e-7
+        self.identified = right[is_known]
+        self.inverse = (
+            self.scale * ((right[is_known].T / shares[is_known]) @ left.T[is_known]) * self.scale.T
+        )
         self.coefficients = self.inverse @ (instruments @ regression.result)
 
     def values(self, weights: np.ndarray) -> np.ndarray:
@@ -90,14 +99,16 @@ class JointFit:
         spread = np.where(np.isnan(value), 0, dots(weights, self.inverse @ weights))
         columns = ratio(self.inverse @ weights, spread, 0)
         instruments = ratio(self.inverse.T @ weights, spread, 0)
-        residual = self.regression.result - self._clean(self.coefficients).column
+        residual = self.regression.result - self._residualise(self.coefficients).column
 
         def block(chosen: slice) -> dict[str, np.ndarray]:
-            cleaned = self._clean(columns[:, chosen])
-            own = self.regression.instrument(self.columns @ instruments[:, chosen], cleaned.column)
-            result = residual + cleaned.column * (value - null)[chosen]
+            residualised = self._residualise(columns[:, chosen])
+            own = self.regression.instrument(
+                self.columns @ instruments[:, chosen], residualised.column
+            )
+            result = residual + residualised.column * (value - null)[chosen]
             slopes = len(self.identified)
-            return self.regression.slopes(replace(cleaned, instrument=own), result, slopes)
+            return self.regression.slopes(replace(residualised, instrument=own), result, slopes)
 
         table = by_blocks(block, len(value), len(residual), "Intervals")
         known = np.where(table["value"].isna(), np.nan, value)
@@ -111,11 +122,13 @@ class JointFit:
         deviation = np.sqrt(np.abs(np.diag(covariance)))
         return ratio(covariance, np.outer(deviation, deviation))
 
-    def _clean(self, weights: np.ndarray) -> Cleaned:
-        """Sums of the columns. Cleaning is linear, so those that were kept need no new solve."""
-        if self._cleaned is None:
-            return self.regression.clean(self.columns @ weights)
-        column = self._cleaned @ weights
+    def _residualise(self, weights: np.ndarray) -> Residualised:
+        """Sums of the columns. Residualising is linear, so stored columns need no new solve."""
+        if self._residualised is None:
+            return self.regression.residualise(self.columns @ weights)
+        column = self._residualised @ weights
         raw_squares = dots(weights, self._raw_products @ weights)
         converged = np.full(len(raw_squares), self._converged)
-        return Cleaned(column, column, raw_squares, converged, self.columns.run_length_in(weights))
+        return Residualised(
+            column, column, raw_squares, converged, self.columns.run_length_in(weights)
+        )

@@ -1,4 +1,8 @@
-"""A move at several levels: its values, fitted together, and how they change."""
+"""A move at several levels, such as years: its values, fitted together, and how they change.
+
+The method is multiple regression, as in joint.py, with a column for the move at each level. Whether
+its values differ is judged by a Wald test (Wald, 1943).
+"""
 
 from dataclasses import dataclass, field
 
@@ -8,7 +12,7 @@ from scipy import special
 
 from skillbias.fit import careers, variation
 from skillbias.fit.blocks import dense_width, in_parallel, slices, stacked
-from skillbias.fit.columns import Cleaned
+from skillbias.fit.columns import Residualised
 from skillbias.fit.estimates import Alone, Fits
 from skillbias.fit.within import CLOSE, Regression
 from skillbias.games import Games
@@ -52,33 +56,36 @@ class AtLevels(Alone):
     def _slopes(self, regression: Regression, sets: np.ndarray) -> dict[str, np.ndarray]:
         """As `JointFit` does for one set of columns. Each array here has a matrix for each move."""
         used, own = np.unique(sets, return_inverse=True)
-        cleaned = regression.clean(self.columns[used], CLOSE)
+        residualised = regression.residualise(self.columns[used], CLOSE)
         own = own.reshape(sets.shape)
-        gram = (cleaned.instrument.T @ cleaned.column)[own[:, :, None], own[:, None, :]]
-        inverse, rank, can_tell = _inverses(gram, cleaned.raw_squares[own], self.weights)
-        coefficients = inverse @ (cleaned.instrument.T @ regression.result)[own]
+        # Solve each move's own small regression.
+        gram = (residualised.instrument.T @ residualised.column)[own[:, :, None], own[:, None, :]]
+        inverse, rank, can_tell = _inverses(gram, residualised.raw_squares[own], self.weights)
+        coefficients = inverse @ (residualised.instrument.T @ regression.result)[own]
         value = _transposed(coefficients) @ self.weights
         if not regression.unit.size:
             return {"value": np.where(can_tell, value, np.nan).ravel()}
 
         def sums(columns: np.ndarray, weights: np.ndarray) -> np.ndarray:
+            """A column for each move and level: a weighted sum of that move's own columns."""
             return columns @ np.hstack(list(_transposed(np.eye(len(used))[own]) @ weights))
 
         # Each value is the slope on one column: what the move's other columns leave of it.
         covariance = self.weights.T @ (inverse + _transposed(inverse)) @ self.weights / 2
         spread = covariance.diagonal(axis1=1, axis2=2)[:, None, :] * can_tell
         weights = ratio(inverse @ self.weights, spread, 0)
-        column = instrument = sums(cleaned.column, weights)
-        if cleaned.instrument is not cleaned.column:
+        column = instrument = sums(residualised.column, weights)
+        if residualised.instrument is not residualised.column:
             instrument = sums(
-                cleaned.instrument, ratio(_transposed(inverse) @ self.weights, spread, 0)
+                residualised.instrument, ratio(_transposed(inverse) @ self.weights, spread, 0)
             )
-        result = regression.result - sums(cleaned.column, coefficients - weights * value)
+        # From the result, take all that is fitted except that value's own part.
+        result = regression.result - sums(residualised.column, coefficients - weights * value)
 
         move = np.arange(len(sets)).repeat(self.weights.shape[1])
-        converged = cleaned.converged[own[move]].min(axis=1)
-        run_length = cleaned.run_length[own[move, 0]]
-        left = Cleaned(column, instrument, np.zeros(len(move)), converged, run_length)
+        converged = residualised.converged[own[move]].min(axis=1)
+        run_length = residualised.run_length[own[move, 0]]
+        left = Residualised(column, instrument, np.zeros(len(move)), converged, run_length)
         correlation = ratio(covariance, np.sqrt(np.abs(spread * _transposed(spread))))
         by_row = pd.Series(list(correlation.reshape(len(move), -1))).to_numpy()
         return regression.slopes(left, result, rank[move]) | {"correlation": by_row}
@@ -91,15 +98,15 @@ def _inverses(
     # Scaled by the raw columns, a singular value is the share that nothing else explains.
     scale = ratio(1, np.sqrt(raw_squares), 1)[:, :, None]
     left, shares, right = np.linalg.svd(scale * gram * _transposed(scale))
-    is_kept = (shares > 1e-7)[:, :, None]
+    is_known = (shares > 1e-7)[:, :, None]
     inverse = (
         scale
         * _transposed(right)
-        @ ratio(_transposed(scale * left), shares[:, :, None] * is_kept, 0)
+        @ ratio(_transposed(scale * left), shares[:, :, None] * is_known, 0)
     )
     squares = (right @ (scale * weights)) ** 2
-    can_tell = (squares * ~is_kept).sum(axis=1) < 1e-6 * squares.sum(axis=1)
-    return inverse, is_kept.sum(axis=(1, 2)), can_tell[:, None, :]
+    can_tell = (squares * ~is_known).sum(axis=1) < 1e-6 * squares.sum(axis=1)
+    return inverse, is_known.sum(axis=(1, 2)), can_tell[:, None, :]
 
 
 def _transposed(matrices: np.ndarray) -> np.ndarray:
@@ -128,6 +135,7 @@ def since_the_first(
     gaps = np.nan_to_num(value) @ steps.T
     errors = steps @ errors @ steps.T
 
+    # The move's own gap counts in full, and the others' are taken away by their precision.
     in_both = is_known & is_known[:, [first]] & (levels > first)
     precision = ratio(in_both & ~is_own[:, None], errors.diagonal(axis1=1, axis2=2), 0)
     weights = is_own[:, None] - ratio(precision, precision.sum(axis=0), 0)

@@ -1,4 +1,7 @@
-"""Who made each move, game by game. The work grows with the moves made, not with the rows."""
+"""Sums over those who made each move, game by game: bookkeeping for paper.py and preference.py.
+
+Most players do not make a given move. So these sums go through the moves made, and not all rows.
+"""
 
 from collections.abc import Callable
 from functools import cached_property

@@ -2,6 +2,9 @@
 
 Values hold there, for they compare a player with themselves. What fails is comparing players who
 are far apart, since few games or none connect them.
+
+The measure is the conductance of the graph of who met whom, found by spectral partitioning
+(Fiedler, 1973), beside the same for shuffled players.
 """
 
 from weakref import WeakKeyDictionary

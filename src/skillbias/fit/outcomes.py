@@ -47,7 +47,7 @@ def with_scores(games: Games) -> Games:
     return games if complete.all() else games.subset(complete)
 
 
-def margin(games: Games) -> Outcome:
+def score_difference(games: Games) -> Outcome:
     """The difference in score. Where the lowest score wins, a positive margin still helps."""
     points = _points(games)
     _require_more_than_places(games, points)
@@ -62,9 +62,9 @@ def margin(games: Games) -> Outcome:
         )
     # Were the gaps normal, a small shift would change the chance of winning at this rate.
     whole_win = float(np.sqrt(2 * np.pi * np.mean(gaps**2)))
-    # A result that was read as a rank has had its sign turned already.
-    was_turned = games.points == "score" and getattr(games.layout, "kind", "") == "rank"
-    lowest_wins = bool(higher_wins < 0.5) != was_turned
+    # A result that was read as a rank has been negated already.
+    was_negated = games.points == "score" and getattr(games.layout, "kind", "") == "rank"
+    lowest_wins = bool(higher_wins < 0.5) != was_negated
     return Outcome(
         "margin", np.inf, whole_win, points if higher_wins > 0.5 else -points, lowest_wins
     )
@@ -79,9 +79,9 @@ def _require_more_than_places(games: Games, points: np.ndarray) -> None:
     """Ranks, yes or no, and 3-1-0 are all the same thing: a number fixed by one's place."""
     usual = pd.Series(points).groupby([games.size, games.surplus]).transform("median")
     if np.mean(points == usual) >= NEARLY_ALWAYS:
-        found = some((f"{number:g}" for number in np.unique(np.abs(points))), 4)
+        numbers = some((f"{number:g}" for number in np.unique(np.abs(points))), 4)
         raise InputError(
-            f"A margin needs the game's own scores, and these ({found}) only tell the places or "
+            f"A margin needs the game's own scores, and these ({numbers}) only tell the places or "
             f"the winners. {INSTEAD}"
         )
 

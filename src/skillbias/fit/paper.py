@@ -1,4 +1,8 @@
-"""Eq. 18 of Yang (2018), exactly as published. Every average is weighted by games."""
+"""Eq. 18 of Yang (2018), exactly as published. Every average is weighted by games.
+
+../paper.py explains each step for one move. This gives the same numbers for many moves, and for
+sites too large for a table of players x players: there, players of like rating are one *kind*.
+"""
 
 import numpy as np
 import pandas as pd

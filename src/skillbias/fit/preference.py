@@ -1,5 +1,8 @@
 """How much more often stronger players make a move: the paper's epsilon, with a standard error.
 
+The method is a ratio of sums over pairs (docs/method.md), on cross-fitted skills and with
+cluster-robust errors. A move's *lean* is by how much its makers' skill exceeds the others'.
+
 A game must not rate its own players. If it did, a move that wins would make its makers look
 strong, and so look preferred by the strong. In a team game, everyone in the game is compared.
 """

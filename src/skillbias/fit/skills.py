@@ -1,4 +1,8 @@
-"""One skill for each player's career, by ridge regression."""
+"""One skill for each player's career, by ridge regression (Hoerl and Kennard, 1970).
+
+That is least squares with a pull toward the average, which keeps a lucky newcomer from looking
+great. A *held-out* skill is fitted without the game that it is used on (cross-fitting).
+"""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,9 @@
-"""Sparse least squares with many right-hand sides."""
+"""Sparse least squares with many right-hand sides: what a design X leaves of each column y.
+
+The effects b solve the *normal equations* X'X b = X'y, and y - X b is left. The method is conjugate
+gradients (Hestenes and Stiefel, 1952), which needs only products with X. It is sped up by a rough
+inverse of X'X, the *preconditioner*: its diagonal's or, where that is cheap, a full factorisation.
+"""
 
 from collections.abc import Callable
 

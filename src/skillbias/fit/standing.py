@@ -1,4 +1,9 @@
-"""Moves that are made during a game, and how the game stood just before. See docs/timing.md."""
+"""Moves that are made during a game, and how the game stood just before. See docs/timing.md.
+
+The method is regression adjustment. The controls are the leads at the moment of the move, and the
+chances that those give of making it (the propensity score: Rosenbaum and Rubin, 1983) and of
+winning (the prognostic score: Hansen, 2008).
+"""
 
 from dataclasses import dataclass, field
 
@@ -80,7 +85,7 @@ class Timeline:
         self, direction: np.ndarray, moment: np.ndarray, ties: sparse.csr_array | None
     ) -> np.ndarray:
         """Pairs x columns: the leads, their recent change, and both of those times the moment."""
-        raced = direction != 0
+        raced = direction != 0  # the pairs in which one side made the move first
         span = RECENT * abs(np.quantile(moment[raced], 0.5, method="lower"))
         span = np.ceil(span) if (moment % 1 == 0).all() else span  # whole turns
         leads = self.leads(moment) if ties is None else self.leads(moment) + ties
@@ -102,6 +107,7 @@ class Timeline:
         moment = np.where(np.isfinite(moment), moment, usual)
         standing = self.standing(direction, moment, ties)
         won = self.games.pairs[2]
+        # The pairs in which someone made the move first get the standing, and its two chances.
         own = np.hstack([standing[raced], _chances(standing[raced], direction[raced], won[raced])])
         # A lead already holds part of a side's skill. Skills are fitted on the other pairs too,
         # so those need a standing as well, or that part of skill would be removed twice.
@@ -187,7 +193,7 @@ class Timed(Alone):
         # The move; what the standing leaves of it; and the whole fit.
         unforeseen = ratio(joint.inverse[:, :1], joint.inverse[0, 0], 0)
         weights = np.hstack([np.eye(len(unforeseen), 1), unforeseen, joint.coefficients])
-        move, left, fitted = within.clean(joint.columns @ weights).column.T
+        move, left, fitted = within.residualise(joint.columns @ weights).column.T
         result = within.result[:, 0]
         value = joint.coefficients[0, 0]
 

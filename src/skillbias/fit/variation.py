@@ -35,19 +35,20 @@ def games_that_differ(games: Games, columns: Columns) -> np.ndarray:
 def companions(equations: Equations, by_side: sparse.csc_array, moves: np.ndarray) -> np.ndarray:
     """For each of `moves`, the move whose column correlates with its own above 0.8, or -1."""
     # Comparing all columns in full is slow. Adding the equations into a few hundred bins with
-    # random signs (a count sketch) keeps correlations to within about 0.06, and finds candidates.
+    # random signs keeps correlations to within about 0.06, and so finds candidates. This is the
+    # count sketch of Charikar et al. (2002).
     hashes = pd.util.hash_array(np.arange(len(equations.game)))
     bins = indicator(hashes // 2 % SKETCH).T * np.where(hashes % 2, 1.0, -1.0)
     sketch = (by_side.T @ (bins.tocsr() @ equations.differences).T).toarray()
     sketch = ratio(sketch, np.linalg.norm(sketch, axis=1, keepdims=True), 0)
-    found = np.full(len(moves), -1)
+    companion = np.full(len(moves), -1)
     for block in slices(len(moves), 500):
         rough = sketch[moves[block]] @ sketch.T
         rough[np.arange(len(rough)), moves[block]] = 0
         for row in np.flatnonzero(rough.max(axis=1) > COMPANION - 0.15):
-            other = rough[row].argmax()
+            other = rough[row].argmax()  # now check that candidate in full
             two = equations.differences @ by_side[:, [moves[block][row], other]]
             products = (two.T @ two).toarray()
             if products[0, 1] > COMPANION * np.sqrt(products[0, 0] * products[1, 1]):
-                found[block][row] = other
-    return found
+                companion[block][row] = other
+    return companion

@@ -1,7 +1,9 @@
 """The regression y - 1/2 = c d + skill(first) - skill(second) + controls, over pairs of sides.
 
-By the Frisch-Waugh-Lovell theorem, c is the slope between what skills and controls leave of the
-result and what they leave of the column d. docs/method.md derives the rest.
+The method is least squares with fixed effects, or the *within estimator* (Wooldridge, 2010, chapter
+10), with the cluster-robust errors of intervals.py. By the Frisch-Waugh-Lovell theorem, c is the
+slope between what skills and controls leave of the result y and what they leave of the column d.
+../regression.py does the same for one move. Here one solve serves many.
 """
 
 from functools import cache, cached_property, partial
@@ -11,7 +13,7 @@ from numpy.typing import DTypeLike
 from scipy import sparse
 
 from skillbias.fit import design
-from skillbias.fit.columns import Cleaned, Columns, dense
+from skillbias.fit.columns import Columns, Residualised, dense
 from skillbias.fit.intervals import (
     BLOCK,
     Count,
@@ -37,7 +39,8 @@ NO_SKILLS = np.empty(0, int)
 class Regression:
     """Ordinary least squares with a fixed effect for each skill, or with none for `naive`.
 
-    `unit` says which skill each row uses. To value columns, `clean` them and take their `slopes`.
+    `unit` says which skill each row uses. To value columns, `residualise` them and then take
+    their `slopes`.
     """
 
     RIDGE = 0.0
@@ -61,12 +64,12 @@ class Regression:
         result = equations.result if points is None else equations.differences @ points
         self.result, self.converged = self._remove_skill(result[:, None], EXACT)
 
-    def clean(self, columns: Columns, tolerance: float = EXACT) -> Cleaned:
+    def residualise(self, columns: Columns, tolerance: float = EXACT) -> Residualised:
         """Remove skills and controls from some columns."""
         raw = self._dense(columns.numbers, np.float32 if tolerance == ROUGH else np.float64)
         column, converged = self._remove_skill(raw, tolerance)
         instrument = self.instrument(columns, column)
-        return Cleaned(
+        return Residualised(
             column, instrument, dots(raw, raw), converged & self.converged, columns.run_length
         )
 
@@ -74,31 +77,39 @@ class Regression:
         return numbers if self.equations.are_pairs else self.equations.differences @ numbers
 
     def raw_instruments(self, columns: Columns) -> sparse.sparray:
-        """The instruments before cleaning, which give the same products with a cleaned column."""
+        """The instruments with skill left in. Their products with any residual are the same."""
         return self.over_equations(columns.numbers)
 
     def slopes(
-        self, cleaned: Cleaned, result: np.ndarray, fitted: Count = 1
+        self, residualised: Residualised, result: np.ndarray, fitted: Count = 1
     ) -> dict[str, np.ndarray]:
-        """Each column's slope on a cleaned result, with its interval. `fitted` counts slopes."""
-        information = cleaned.information
-        result = result.astype(cleaned.column.dtype, copy=False)
-        value = ratio(dots(cleaned.instrument, result), information)
+        """The result's slope on each column, with its interval. `fitted` counts the slopes."""
+        information = residualised.information
+        result = result.astype(residualised.column.dtype, copy=False)
+        value = ratio(dots(residualised.instrument, result), information)
         if not self.unit.size:
             return {"value": value}
-        evidence = self._sum_by_game(cleaned.instrument * result)
-        weight = self._sum_by_game(cleaned.instrument * cleaned.column)
+        # The slope is the games' total evidence over their total weight. A game's score is how
+        # far its own evidence is from what that slope predicts.
+        evidence = self._sum_by_game(residualised.instrument * result)
+        weight = self._sum_by_game(residualised.instrument * residualised.column)
         scores = evidence - value.astype(weight.dtype) * weight
         squared_scores = dots(scores, scores)
         residual_df = self.spare_equations - fitted
-        cluster_variance = self._cluster_variance(
-            cleaned, result, value, plain=squared_scores, df=residual_df
+
+        # The largest of the variances by game, by block, and by long block stands.
+        by_game = self._cluster_variance(
+            residualised, result, value, plain=squared_scores, df=residual_df
         )
-        variance = np.maximum(cluster_variance, self.dyadic(scores))
+        variance = np.maximum(by_game, self.dyadic(scores))
         clusters = kish(weight)
-        for n in np.flatnonzero(cleaned.run_length > BLOCK / 2):
-            longer, fewer = self._by_long_blocks(scores[:, n], weight[:, n], cleaned.run_length[n])
-            variance[n], clusters[n] = max(variance[n], longer), min(clusters[n], fewer)
+        for n in np.flatnonzero(residualised.run_length > BLOCK / 2):
+            run_length = residualised.run_length[n]
+            long_variance, long_clusters = self._by_long_blocks(
+                scores[:, n], weight[:, n], run_length
+            )
+            variance[n] = max(variance[n], long_variance)
+            clusters[n] = min(clusters[n], long_clusters)
         parts = Sandwich(
             value=value,
             information=information,
@@ -106,10 +117,10 @@ class Regression:
             squared_scores=squared_scores,
             null_squared_scores=dots(evidence, evidence),
             variance=variance,
-            model_variance=self._model_variance(cleaned, result, value, residual_df),
+            model_variance=self._model_variance(residualised, result, value, residual_df),
             residual_df=residual_df,
         )
-        return intervals(parts, self.outcome) | {"converged": cleaned.converged}
+        return intervals(parts, self.outcome) | {"converged": residualised.converged}
 
     def luck(self) -> np.ndarray:
         """For each row, how much better it did than skills and controls predict."""
@@ -126,7 +137,10 @@ class Regression:
 
     @cached_property
     def spare_equations(self) -> int:
-        """One skill in each pool of players is free. Controls are counted in full, to be safe."""
+        """The equations less the skills and controls that are fitted: the degrees of freedom.
+
+        Only gaps in skill count, so one skill in each pool of players is free.
+        """
         free = int(design.pools(self.games, self.unit).max()) + 1
         return len(self.games.size) - len(self.games) - self.solver.design.shape[1] + free
 
@@ -152,8 +166,9 @@ class Regression:
     def _remove_skill(self, raw: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
         return self.solver.residuals(raw, tolerance)
 
-    def instrument(self, columns: Columns, cleaned: np.ndarray) -> np.ndarray:
-        return cleaned
+    def instrument(self, columns: Columns, residualised: np.ndarray) -> np.ndarray:
+        """In least squares a column is its own instrument. habits.py has another."""
+        return residualised
 
     @cached_property
     def _effective_equations(self) -> float:
@@ -161,7 +176,7 @@ class Regression:
 
     def _cluster_variance(
         self,
-        cleaned: Cleaned,
+        residualised: Residualised,
         result: np.ndarray,
         value: np.ndarray,
         *,
@@ -196,10 +211,13 @@ class Regression:
         return (np.bincount(self.games.game_of_side)[self.equations.game] + 1) / 12
 
     def _model_variance(
-        self, cleaned: Cleaned, result: np.ndarray, value: np.ndarray, df: Count
+        self, residualised: Residualised, result: np.ndarray, value: np.ndarray, df: Count
     ) -> np.ndarray:
+        """Where games are few, the textbook variance: as if every equation had its own luck."""
         if self._noise is None:
             return np.zeros(len(value))
-        unexplained = (1 / self._noise) @ (result - value * cleaned.column) ** 2 / np.maximum(df, 1)
+        unexplained = (
+            (1 / self._noise) @ (result - value * residualised.column) ** 2 / np.maximum(df, 1)
+        )
         most = 1 if self.outcome.is_bounded else np.inf  # no results scatter more than random ones
-        return np.minimum(unexplained, most) * (self._noise @ cleaned.instrument**2)
+        return np.minimum(unexplained, most) * (self._noise @ residualised.instrument**2)

@@ -79,20 +79,20 @@ def in_a_log(games: Games, switching: pd.DataFrame, log: logs.Log) -> dict[int, 
 
 def companions(games: Games, moves: np.ndarray, held_fixed: list[str]) -> dict[int, Note]:
     """The moves that have a constant companion, unless its column is held fixed."""
-    found = variation.companions(design.contrasts(games), games.any_by_side(games.made), moves)
+    others = variation.companions(design.contrasts(games), games.any_by_side(games.made), moves)
     names = move_names(games.moves)
     is_fixed = games.moves["group"].map(fold).isin(map(fold, held_fixed))
     words = "nearly always comes with {!r}, and shares its credit"
     return {
         move: Note("companion", False, words.format(names[other]))
-        for move, other in zip(moves, found, strict=True)
+        for move, other in zip(moves, others, strict=True)
         if other >= 0 and not is_fixed[other]
     }
 
 
 def inherited(by_move: ByMove, moves: np.ndarray, own: Note | None) -> list[Note]:
     """The notes on a row that is made from these moves, and its `own`, once each."""
-    notes = [found[move] for found in by_move for move in moves if move in found]
+    notes = [caution[move] for caution in by_move for move in moves if move in caution]
     if own and own.kind not in (note.kind for note in notes):
         notes.append(own)
     return list(dict.fromkeys(notes))

@@ -172,22 +172,22 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     if not 0 < margin < 0.5:
         raise InputError("margin is a fraction between 0 and 0.5: for 2 points, pass 0.02.")
     # An interval may have been cut short at 50 points.
-    now = np.maximum((table["high"] - table["low"]) / 2, Z95 * table["se"])
-    # A margin falls with the root of the games. Its size for one game is a rough guess while games
-    # are few, so a move then gets at least the others' typical size. While those are few too, it
-    # gets that of sides finishing at random, with a tenth more for the skills.
+    half_width = np.maximum((table["high"] - table["low"]) / 2, Z95 * table["se"])
+    # An interval narrows with the root of the games. Its half width for one game is a rough guess
+    # while games are few, so a move then gets at least the others' typical one. While those are
+    # few too, it gets that of sides finishing at random, with a tenth more for the skills.
     for_one_game = Z95 * table["se"] * np.sqrt(table["games"])
     sides = np.median(games.size)
     typical = for_one_game.mean()
-    if table["games"][now.notna()].sum() < 2 * FEW_GAMES:
+    if table["games"][half_width.notna()].sum() < 2 * FEW_GAMES:
         typical = np.fmax(typical, 1.1 * Z95 * np.sqrt((sides + 1) / (sides - 1) / 12))
     for_one_game = for_one_game.where(table["games"] >= FEW_GAMES, np.fmax(for_one_game, typical))
     varies = (table["games"] > 0) & (table.get("switchers", 1) > 0)
     # Many games in a few long runs say little about what more of them would show.
     varies &= ~table["note"].str.contains("no verdict")
-    varies &= ~((table["games"] >= FEW_GAMES) & (now > 1.25 * Z95 * table["se"]))
+    varies &= ~((table["games"] >= FEW_GAMES) & (half_width > 1.25 * Z95 * table["se"]))
     growth = (for_one_game / margin) ** 2 / table["games"].where(varies)
     # The players' skills have used up some of these games, and need not be learnt again.
     spare = max(1 - games.n_players / (len(games.size) - len(games)), 0.25)
-    more = np.ceil(len(games) * (growth - 1) * np.where(now.notna(), spare, 1)).clip(lower=0)
-    return table[["group", "move"]].assign(margin=now, more_games=more.astype("Int64"))
+    more = np.ceil(len(games) * (growth - 1) * np.where(half_width.notna(), spare, 1)).clip(lower=0)
+    return table[["group", "move"]].assign(margin=half_width, more_games=more.astype("Int64"))

@@ -37,16 +37,16 @@ def best_guesses(study: Study, table: pd.DataFrame, *, against_others: bool) -> 
     stands_alone = is_choice | (group.groupby(group).transform("size") >= SMALLEST_POOL)
 
     title = known["move"].map(titles.of_moves(games)).fillna("")
-    found = pd.DataFrame(np.nan, known.index, GUESSES)
+    guessed = pd.DataFrame(np.nan, known.index, GUESSES)
     for _, pool in known.groupby(group.where(stands_alone), dropna=False):
         share = part[pool.index].to_numpy(float)
         value, se = pool[["value", "half_width"]].to_numpy().T / outcome.whole_win / [[1], [Z95]]
         guess, draws = guesses.best_guesses(value, se, centred=share.any(), share=share)
         ranged = np.vstack([guess, np.quantile(draws, [0.025, 0.975], axis=0)])
-        found.loc[pool.index, GUESSES[:3]] = outcome.clip(ranged.T * outcome.whole_win)
+        guessed.loc[pool.index, GUESSES[:3]] = outcome.clip(ranged.T * outcome.whole_win)
         for rivals in pool.groupby(["group", title[pool.index]]).indices.values():
             if len(rivals) > 1:
                 chances = guesses.chance_best(draws[:, rivals], share[rivals])
-                found.loc[pool.index[rivals], "chance_best"] = chances
+                guessed.loc[pool.index[rivals], "chance_best"] = chances
     # A choice is a part of the average itself, and its value is against the other parts alone.
-    return found.assign(handicap=-(1 - part) * found["shrunk"])
+    return guessed.assign(handicap=-(1 - part) * guessed["shrunk"])

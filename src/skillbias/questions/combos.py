@@ -1,4 +1,4 @@
-"""Are two moves better together?"""
+"""Are two moves better together? The method is a regression with their interaction."""
 
 from dataclasses import replace
 

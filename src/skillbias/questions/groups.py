@@ -294,7 +294,7 @@ def with_changes(
     tested = np.where(values["withheld"].to_numpy().reshape(value.shape), np.nan, value)
 
     pool_of = {move: pool for pool in pools for move in pool.part.index}
-    found = []
+    changes = []
     for move in moves:
         compared = np.array([move])
         part = np.zeros((1, levels))
@@ -306,8 +306,8 @@ def with_changes(
         change, se, p = since_the_first(value[at], errors[at], part, is_own)
         if np.isnan(tested[at][known[at]]).any():
             p = since_the_first(tested[at], errors[at], part, is_own)[2]
-        found.append((change, se, p))
-    change, se, each_p = map(np.ravel, zip(*found, strict=True))
+        changes.append((change, se, p))
+    change, se, each_p = map(np.ravel, zip(*changes, strict=True))
     table = values.loc[moves].assign(change=change, change_se=se, p=each_p.repeat(levels))
     table["differs"] = verdicts.clear(table["p"].groupby(level=0).first())
     return table.assign(change_low=change - Z95 * se, change_high=change + Z95 * se)

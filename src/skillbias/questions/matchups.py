@@ -1,4 +1,7 @@
-"""How does one choice fare against another, between equal players?"""
+"""How does one choice fare against another, between equal players?
+
+The method is one regression over pairs of sides, with a column for every two choices that met.
+"""
 
 import numpy as np
 import pandas as pd
@@ -97,7 +100,7 @@ def matchups(
     names = games.moves["move"].to_numpy()
     both = both.assign(move=names[both["move"]], against=names[both["against"]])
     both["level"] = both["level"].astype(object)
-    return study.labelled(both[COLUMNS + ["level"] * (by is not None)])
+    return study.labelled(both[COLUMNS if by is None else [*COLUMNS, "level"]])
 
 
 def by_strength(table: pd.DataFrame) -> list[str]:

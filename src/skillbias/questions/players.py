@@ -1,4 +1,4 @@
-"""Who is strongest, and how has one player done?"""
+"""Who is strongest, and how has one player done? The models are in fit/skills.py and chances.py."""
 
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -18,7 +18,8 @@ from skillbias.questions import cautions, logs
 from skillbias.questions.request import require_games
 from skillbias.support.arrays import pair_labels, positions
 
-SHORTEST_STRETCH, MOST_STRETCHES = 8, 12  # of a career: in games, and in all
+SHORTEST_STRETCH = 8  # games, of the stretches into which a career is cut
+MOST_STRETCHES = 12
 FEWEST_FOR_BEST = 5  # games with a move, for it to count as having gone best
 GUEST = rf"(?:^| \+ ){ANONYMOUS} \d+ in "  # how the reader names someone who was not named
 
@@ -154,7 +155,7 @@ def stories(games: Games, by_move: pd.DataFrame) -> pd.DataFrame:
         move_games=tried["games"],
         move_wins=(tried["win_rate"] * tried["games"]).round(1),
         move_expected=tried["expected"] * tried["games"],
-        move_is_clear=verdicts.clear(verdicts.two_sided(z, z**0)),
+        move_is_clear=verdicts.clear(verdicts.two_sided(z, pd.Series(1, z.index))),
     )
     best = best.loc[z[(z > 0) & (moves > 1)].sort_values().index].drop_duplicates(
         "player", keep="last"
@@ -212,9 +213,13 @@ def careers(games: Games) -> pd.DataFrame:
     model = _fitted(games)
     (edge, variance) = _each_player(games)
     surprise = np.bincount(stretch, model.surprise[games.side])
-    doubt = 1 / (np.bincount(stretch, model.information[games.side]) + 1 / model.prior_variance)
-    from_career = variance[player] * (doubt / model.prior_variance) ** 2
-    return table.assign(**chances.as_chances(edge[player] + doubt * surprise, doubt + from_career))
+    own_variance = 1 / (
+        np.bincount(stretch, model.information[games.side]) + 1 / model.prior_variance
+    )
+    from_career = variance[player] * (own_variance / model.prior_variance) ** 2
+    return table.assign(
+        **chances.as_chances(edge[player] + own_variance * surprise, own_variance + from_career)
+    )
 
 
 def names(games: Games) -> np.ndarray:

@@ -195,10 +195,10 @@ def _suggest_moves(games: Games) -> str:
         differs = cells.groupby(games.game[: len(cells)]).nunique().max() > 1
         if differs and values.max() > 1 and not design.is_quantity(column):
             lines.append(f"\n  {name}: {some(values.index, 3)}")
-    found = (
-        f"These could serve:{''.join(lines)}" if lines else "None differs between a game's players."
-    )
-    return f"Name the columns that hold the moves, with --moves (in Python, moves=). {found}"
+    advice = "Name the columns that hold the moves, with --moves (in Python, moves=)."
+    if not lines:
+        return f"{advice} None differs between a game's players."
+    return f"{advice} These could serve:{''.join(lines)}"
 
 
 def _is_a_result(games: Games, column: pd.Series) -> bool:

@@ -30,9 +30,8 @@ from skillbias.support.arrays import pair_labels
 from skillbias.support.words import as_list, count, fold
 
 NUMBERS = ["naive", "value", "se", "half_width", "low", "high", "p"]
-SKILL = (
-    "(skill)"  # in place of a control's name: terms that stand for skill, which `naive` leaves in
-)
+# In place of a control's name, it marks terms that stand for skill, which `naive` leaves in.
+SKILL = "(skill)"
 
 
 class Study:
@@ -52,7 +51,7 @@ class Study:
         self.min_games = min_games
         by_margin = find(outcome, ["win", "margin"], "outcome") == "margin"
         usable = outcomes.with_scores(games) if by_margin else games
-        self.outcome = outcomes.margin(usable) if by_margin else outcomes.WIN
+        self.outcome = outcomes.score_difference(usable) if by_margin else outcomes.WIN
         self._without_scores = len(games) - len(usable)
         self.log = logs.find_log(usable)
         # Controls are looked up in `recorded`, whichever moves `games` has to be valued.
@@ -144,8 +143,8 @@ class Study:
         """How players switch to and from each move: `careers.Switching`, as a table."""
         new = np.setdiff1d(moves, list(self._switching))
         if new.size:
-            found = careers.switching(self.games, self.games.made_in(new))
-            self._switching.update(zip(new, found, strict=True))
+            switching = careers.switching(self.games, self.games.made_in(new))
+            self._switching.update(zip(new, switching, strict=True))
         rows = [self._switching[move] for move in moves]
         return pd.DataFrame(rows, moves, careers.Switching._fields)
 
@@ -277,14 +276,14 @@ class Study:
 
     def _cautions(self, moves: np.ndarray, parts: Sequence[Part]) -> cautions.ByMove:
         """Every caution, for each of these moves."""
-        found = [cautions.few_switches(self.games, self.switching(moves))]
+        by_move = [cautions.few_switches(self.games, self.switching(moves))]
         if self.games.ordered and not self.allows_for(design.FORM):
             choices = [c for c in self.controls if fold(c) not in map(fold, self.recorded.rows)]
             within = self.fits(choices, parts[0].columns.over_pairs).within
-            found.append(cautions.after_results(self.games, moves, within))
+            by_move.append(cautions.after_results(self.games, moves, within))
         if self.log:
-            found.append(cautions.in_a_log(self.games, self.switching(moves), self.log))
+            by_move.append(cautions.in_a_log(self.games, self.switching(moves), self.log))
         controlled = filter(self.allows_for, self.games.moves["group"].unique())
         held_fixed = [*controlled, *(part.covers for part in parts)]
-        found.append(cautions.companions(self.games, moves, held_fixed))
-        return found
+        by_move.append(cautions.companions(self.games, moves, held_fixed))
+        return by_move

@@ -29,10 +29,5 @@ def of_moves(games: Games) -> dict[str, str]:
     is_own = times.max(axis=1) > AT_HOME * times.sum(axis=1)
     if times[is_own].sum() < times.sum() / 4:
         return {}
-    return dict(
-        zip(
-            games.moves["move"][is_own],
-            np.asarray(names)[times.argmax(axis=1)[is_own]],
-            strict=True,
-        )
-    )
+    home = np.asarray(names)[times.argmax(axis=1)]
+    return dict(zip(games.moves["move"][is_own], home[is_own], strict=True))

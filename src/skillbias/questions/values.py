@@ -155,7 +155,7 @@ def analyse(
     mixed = not cautions.cannot_compare_players(study.recorded)
     table["verdict"] = verdicts.judge(table, players, study.outcome.whole_win, mixed=mixed)
 
-    public = table[COLUMNS + ["handicap"] * by_margin].reset_index(drop=True)
+    public = table[[*COLUMNS, "handicap"] if by_margin else COLUMNS].reset_index(drop=True)
     public = study.labelled(public, against=against)
     doubts = cautions.about_the_games(games, study.fixed_skill) + study.doubts
     if players < verdicts.FEWEST_PLAYERS and not study.log:
@@ -196,15 +196,7 @@ def _about_the_paper(
     for reason, fails in paper.doubts(table).items():
         if fails.any():
             note = f"the paper's formula is unreliable here ({reason}), but value is not affected"
-            notes = _joined(
-                notes,
-                fails.map(
-                    {
-                        True: note,
-                        False: "",
-                    }
-                ),
-            )
+            notes = _joined(notes, fails.map({True: note, False: ""}))
             doubts.append(
                 f"The paper's formula is unreliable for {some(table['move'][fails], 3)}: "
                 f"{reason}. The corrected value does not use it."

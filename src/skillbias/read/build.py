@@ -105,15 +105,15 @@ def games_from(sheet: Sheet, options: Mapping[str, Any]) -> Games:
         table["team"] = as_names(frame[teams.TEAM], "team", [])
     sides = teams.labels(frame[teams.TEAM]) if teams.TEAM in frame else None
     time = frame[TIME].to_numpy() if TIME in frame else None
-    unlisted = {layout.game, layout.player, layout.result, layout.draw, *layout.moves}
-    unlisted = (
-        unlisted | {layout.team}
-        if fold(layout.team) == "team"
-        else unlisted - ({layout.team} & {*layout.moves})
-    )
+    # The table's other columns come along, to serve as controls or levels.
+    used = {layout.game, layout.player, layout.result, layout.draw, *layout.moves}
+    if fold(layout.team) == "team":
+        used.add(layout.team)
+    elif layout.team in layout.moves:
+        used.remove(layout.team)
     points = "score" if layout.points == layout.result else None
     for name in frame.columns.difference(
-        [*unlisted - {None}, GAME, PLAYER, SIDE, SCORE, TIME, teams.TEAM], sort=False
+        [*used - {None}, GAME, PLAYER, SIDE, SCORE, TIME, teams.TEAM], sort=False
     ):
         column = frame[name]
         new = f"{name} column" if fold(name) in table else name

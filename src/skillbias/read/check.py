@@ -60,7 +60,7 @@ def _difference(taken: Claim, other: Claim, layout: Layout, is_serious: bool) ->
         return []
     flags = quoted(as_flags({other.kind: layout.headers(other.name)}))
     is_sample = len(taken.game) > SAMPLE and not (taken.is_named and other.is_named)
-    gap = f"differs from {theirs} in {'at least ' * is_sample}{count(games, 'game')}"
+    gap = f"differs from {theirs} in {'at least ' if is_sample else ''}{count(games, 'game')}"
     if is_serious:
         problem = f"{own} may not be the result. It {gap}, and that looks more like one."
         return [Objection(f"{CHECK}{problem} To take it, use {flags}.")]

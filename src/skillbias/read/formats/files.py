@@ -79,7 +79,8 @@ def _open_files(names: Sequence[str | PathLike[str]], request: Request) -> Sheet
         limits.check_table(sum(map(len, frames)), len({fold(n) for f in frames for n in f}))
     if pages:  # the pages of a log are read together, for a title may be on any of them
         sheets["pages"] = bgg.read(pages, request)
-    notes += [f"Skipped {count(len(empty), 'empty file')}: {some(empty)}."] if empty else []
+    if empty:
+        notes.append(f"Skipped {count(len(empty), 'empty file')}: {some(empty)}.")
     return (_stack(sheets) if len(sheets) > 1 else sheets.popitem()[1]).noting(*notes)
 
 

@@ -134,9 +134,14 @@ def better(claim: Claim, claims: list[Claim]) -> Claim | None:
 
 
 def trust(claim: Claim, claims: list[Claim]) -> int:
-    """Places or winners hold the tie-breaks, but only if something shows that they are no seats."""
+    """From 0 for a running total to 4 for places or winners that are plainly marked as such.
+
+    Places or winners hold the tie-breaks, but only if something shows that they are no seats.
+    """
     if claim.kind == "score":
-        return 0 if claim.is_running else 2 if claim.is_named else 1
+        if claim.is_running:
+            return 0
+        return 2 if claim.is_named else 1
     if claim.is_named or claim.is_explicit:
         return 4
     scores = [other for other in claims if other.kind == "score" and not other.is_running]

@@ -20,8 +20,10 @@ def guess(sheet: Sheet, request: Request) -> Layout:
     """A layout whose columns all exist, or one refusal that names all that is wanting."""
     layout = draft(sheet, request)
     refuse(sheet, _split_at_commas(request, list(sheet.frame)), layout)
-    own = {layout.order, layout.chooser, layout.team, layout.result, *layout.moves}
-    if twice := (own - {*_names(sheet, layout)} | {layout.game} - {*sheet.frame}) - {None}:
+    # A column that one flag has gathered into the seats is no longer there for another.
+    named = {layout.order, layout.chooser, layout.team, layout.result, *layout.moves}
+    gone = (named - set(_names(sheet, layout))) | ({layout.game} - set(sheet.frame))
+    if twice := gone - {None}:
         raise InputError(f"{some(twice)} is named for two things. Give each flag its own column.")
     if clash := {layout.game, layout.player, layout.result} & set(layout.moves):
         raise InputError(f"{some(clash)} holds the games' ids, players or results, not moves.")

@@ -33,8 +33,9 @@ def refuse(sheet: Sheet, request: Request, layout: Layout) -> None:
     for name in dict.fromkeys(h for h in named if h not in sheet.frame and h != layout.label):
         close = difflib.get_close_matches(fold(name), set(choices) - {fold(name)}, 1)
         nearest[name] = choices[close[0]] if close else None
-        problems += [f"There is no column {name!r}."]
-        problems += [f"Did you mean {nearest[name]!r}?"] if close else []
+        problems.append(f"There is no column {name!r}.")
+        if close:
+            problems.append(f"Did you mean {nearest[name]!r}?")
     for role in NAMING:
         typed = getattr(request, role) or []
         mended = [_mended(text, nearest) for text in ([typed] if isinstance(typed, str) else typed)]

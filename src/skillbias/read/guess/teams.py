@@ -55,12 +55,12 @@ def _real_teams(rows: Sheet, layout: Layout) -> Sheet:
     if is_false.all() and "team" in layout.asked or not is_false.any():
         return rows.noting(frame=frame.assign(**{TEAM: column}))
     alone = np.isin(label, is_false.index[is_false])
-    note = (
-        f"read {some(as_text(column[alone]).unique())} in {layout.team!r} as no team, for players "
+    what = (
+        f"{some(as_text(column[alone]).unique())} in {layout.team!r} as no team, for players "
         "who share it have different results. If it is one, name the team's result with --won."
     )
     is_doubtful = is_false.all() and len(is_false) > 1
-    note = SeriousNote(CHECK + note) if is_doubtful else "R" + note[1:]
+    note = SeriousNote(f"{CHECK}read {what}") if is_doubtful else f"Read {what}"
     return rows.noting(note, frame=frame.assign(**{TEAM: as_text(column).mask(alone, "")}))
 
 
