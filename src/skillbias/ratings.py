@@ -15,6 +15,7 @@ from skillbias.games import Games
 from skillbias.support.arrays import pair_labels, pairs_within
 
 MU, SIGMA, BETA = 25.0, 25 / 3, 25 / 6  # TrueSkill's usual scale
+SOURCES = ["auto", "table", "trueskill"]  # of win chances
 LARGE, REACH = 20, 5  # in a game of more, each is rated against about twice REACH of the others
 RATING_STEP, VARIANCE_STEP = 0.25, 5.0  # the width of a bin
 

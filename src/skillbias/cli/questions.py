@@ -24,13 +24,14 @@ def _values(games: "sb.Games", arguments: Arguments) -> Any:
     if arguments.by:
         return sb.values_by(games, arguments.by, **pick(arguments, [*ASKING, options.AGAINST]))
     study = Study(games, **pick(arguments, [*FITTING, OUTCOME]))
-    found = analyse(study, **pick(arguments, [options.WIN_CHANCES, ONLY, options.AGAINST]))
-    has_verdicts = arguments.details or arguments.format != "table"
-    warn(doubt for doubt in found.doubts if has_verdicts or doubt != FEW_PLAYERS)
+    in_full = arguments.details or arguments.format != "table"
+    asked = pick(arguments, [options.WIN_CHANCES, ONLY, options.AGAINST])
+    analysis = analyse(study, with_paper=in_full or bool(arguments.sort), **asked)
+    warn(doubt for doubt in analysis.doubts if in_full or doubt != FEW_PLAYERS)
     if arguments.format != "table":
-        return found.in_full()[0]
+        return analysis.in_full()[0]
     # The screen spares players the caveats on Eq. 18, by leaving it out wherever it has any.
-    return found.table.assign(paper=found.table["paper"].where(found.paper_notes == ""))
+    return analysis.table.assign(paper=analysis.table["paper"].where(analysis.paper_notes == ""))
 
 
 def _matchups(games: "sb.Games", arguments: Arguments) -> Any:

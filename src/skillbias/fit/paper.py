@@ -19,9 +19,14 @@ FEW_GAMES = 10  # a player with fewer has no reliable rating
 
 
 def fit(
-    games: Games, made: sparse.csc_array, chances: Chances, *, samples: int | None, seed: int
+    games: Games,
+    made: sparse.csc_array,
+    chances: Chances,
+    *,
+    samples: int | None = None,
+    seed: int = 0,
 ) -> pd.DataFrame:
-    """For each move: naive, paper, p_cond, p_skill and epsilon. The games have no teams.
+    """For each move: paper, p_cond, p_skill and epsilon. The games have no teams.
 
     With `samples`, Table 1 is sampled that many times and not summed whole (section III).
     """
@@ -59,7 +64,18 @@ def fit(
     table["epsilon"] = ratio(table["p_skill"].to_numpy() - 0.5, np.sqrt(8 * spread), 0)  # Eq. 17
     divisor = 1 - 8 * table["epsilon"] ** 2
     table["paper"] = (table["p_cond"] - table["p_skill"]) / divisor.where(divisor > 1e-9)
-    return table.assign(naive=table["p_cond"] - 0.5)
+    return table
+
+
+def naive(games: Games, made: sparse.csc_array) -> pd.Series:
+    """For each move, P_cond less a half: how its makers did against those who did not make it."""
+    sides = np.bincount(games.game)
+
+    def edge(moves: Makers) -> dict[str, np.ndarray]:
+        pairs = moves.group_total(moves.count * (sides[moves.game] - moves.count))
+        return {"naive": ratio(moves.entry_total(games.surplus[moves.row]), pairs)}
+
+    return by_makers(edge, made, games.game, "Win rates")["naive"]
 
 
 def doubts(table: pd.DataFrame) -> dict[str, pd.Series]:

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from skillbias.errors import InputError
-from skillbias.fit import mixing, skills
+from skillbias import ratings
+from skillbias.errors import InputError, find
+from skillbias.fit import mixing, paper, skills
 from skillbias.fit.intervals import Z95
 from skillbias.games import Games
 from skillbias.questions import request, values
@@ -49,13 +50,14 @@ def placebo_check(
     ['skill', 'experience', 'results']
     """
     study = Study(games, controls, fixed_skill=fixed_skill)
+    win_chances = find(win_chances, ratings.SOURCES, "win_chances option")
     return placebo_table(study, win_chances=win_chances, placebos=placebos, seed=seed)
 
 
 def placebo_table(
-    study: Study, *, win_chances: str = "auto", placebos: int = 50, seed: int = 0
+    study: Study, *, win_chances: str | None = None, placebos: int = 50, seed: int = 0
 ) -> pd.DataFrame:
-    """The work behind `placebo_check`."""
+    """The work behind `placebo_check`. Without `win_chances`, the column `paper` is blank."""
     if placebos < 2:
         raise InputError("placebos must be at least 2.")
     games = study.games
@@ -70,7 +72,10 @@ def placebo_table(
     planted = games.with_moves({name: plant(p, placebos, rng) for name, p in chances.items()})
     study = study.with_moves(planted.moves, planted.made)
     study.min_games = 1
-    table = values.analyse(study, win_chances=win_chances).table
+    table = values.fit_moves(study, planted.moves.index.to_numpy()).assign(paper=np.nan)
+    if win_chances and values.paper_applies(study):
+        by_paper = paper.fit(games, planted.made, ratings.win_chances(games, win_chances))
+        table["paper"] = by_paper["paper"].where(table["value"].notna())
     table["tied_to"] = np.repeat(list(chances), placebos)
     table["coverage"] = (table["low"] * table["high"] <= 0).where(table["value"].notna())
     groups = table.astype({"coverage": float}).groupby("tied_to", sort=False)

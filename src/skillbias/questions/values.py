@@ -120,31 +120,31 @@ def analyse(
     *,
     only: Names = None,
     against: str | None = None,
+    with_paper: bool = True,
     win_chances: str = "auto",
     samples: int | None = None,
     seed: int = 0,
 ) -> Analysis:
-    """The work behind `move_values`."""
+    """The work behind `move_values`. Eq. 18 needs ratings, which take long on many games."""
     games = study.games
     request.require_moves(games)
     if samples is not None and samples < 1:
         raise InputError("samples must be at least 1.")
-    win_chances = find(win_chances, ["auto", "table", "trueskill"], "win_chances option")
     moves, reference = request.moves_against(games, only, against)
     by_margin = study.outcome is not WIN
-    # A preference is for a move over all others, among many players. Eq. 18 also needs plain wins.
-    has_preference = reference is None and not study.log
-    paper_applies = has_preference and not (study.controls or games.has_teams or by_margin)
+    with_paper = with_paper and reference is None and paper_applies(study)
+    win_chances = find(win_chances, ratings.SOURCES, "win_chances option")
 
-    table = fit_moves(study, moves, reference, with_naive=not paper_applies)
+    table = fit_moves(study, moves, reference, with_naive=not with_paper)
     known = table.index[table["value"].notna()].to_numpy()
-    made = games.made_in(known)
-    if paper_applies:
+    if with_paper:
         chances = ratings.win_chances(games, win_chances)
-        by_paper = paper.fit(games, made, chances, samples=samples, seed=seed)
-        table = table.drop(columns="naive").join(by_paper.set_axis(known))
-    if has_preference:
-        table = table.join(preference.fit(games, made).set_axis(known))
+        by_paper = paper.fit(games, games.made_in(known), chances, samples=samples, seed=seed)
+        table = table.join(by_paper.set_axis(known))
+        table["naive"] = table["p_cond"] - 0.5
+    # A preference is for a move over all others, among many players.
+    if reference is None and not study.log:
+        table = table.join(preference.fit(games, games.made_in(known)).set_axis(known))
     guesses = choices.best_guesses(study, table, against_others=reference is None)
     could = table["group"].map({g: study.choosers(g).sum() for g in {*table["group"]}}).to_numpy()
     table = table.join(guesses).join(
@@ -162,23 +162,28 @@ def analyse(
         doubts.append(FEW_PLAYERS)
     if (stalled := table["converged"].eq(False)).any():
         doubts.append(f"The solver did not converge for {some(table['move'][stalled])}.")
-    return Analysis(public, doubts, *_about_the_paper(games, public, paper_applies))
+    return Analysis(public, doubts, *_about_the_paper(games, public, with_paper))
+
+
+def paper_applies(study: Study) -> bool:
+    """Eq. 18 is for plain wins, among many players who each play alone."""
+    return study.outcome is WIN and not (study.controls or study.games.has_teams or study.log)
 
 
 def fit_moves(
     study: Study, moves: np.ndarray, reference: int | None = None, with_naive: bool = True
 ) -> pd.DataFrame:
     """Each move alone, or with its whole column if that is a control or has the `reference`."""
-    if reference is None:
-        table = study.estimate(Alone(study.columns(moves), with_naive))
-    else:
+    games = study.games
+    if reference is not None:
         table = study.estimate(study.with_their_column(moves, reference))
-    table = table.set_axis(moves)
-    return (
-        study.games.moves.iloc[moves]
-        .join(table)
-        .assign(switchers=study.switching(moves)["switchers"])
-    )
+    elif with_naive and paper_applies(study):  # it is then a plain win rate, and needs no fit
+        table = study.estimate(Alone(study.columns(moves), with_naive=False))
+        table["naive"] = paper.naive(games, games.made_in(moves)).where(table["value"].notna())
+    else:
+        table = study.estimate(Alone(study.columns(moves), with_naive))
+    table = games.moves.iloc[moves].join(table.set_axis(moves))
+    return table.assign(switchers=study.switching(moves)["switchers"])
 
 
 def _about_the_paper(

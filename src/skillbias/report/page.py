@@ -87,7 +87,7 @@ def write_report(
         found.append(Section("moves", "What each choice is worth", values.table, "values"))
         later += sections.about_moves(study, games)
         placebos = 50 if len(games) < 5_000 else 12  # many games measure each one precisely
-        check = checks.placebo_table(study, win_chances=win_chances, placebos=placebos)
+        check = checks.placebo_table(study, placebos=placebos)
         parts["placebos"] = placebo_findings(check)
     if history:
         found.append(Section("timing", "Events", timed(study, history), "timing --events EVENTS"))

@@ -105,7 +105,7 @@ def seats(study: Study) -> Iterator[Section]:
         made = indicator(seat + 1)[:, 1:].tocsc().astype(np.int8)  # a blank is no seat
         # A move that belongs to one seat, as an opening does to a colour, would hide its worth.
         others = [c for c in study.controls if fold(c) in {*columns, FORM} - {fold(name)}]
-        table = analyse(study.with_controls(others).with_moves(moves, made)).table
+        table = analyse(study.with_controls(others).with_moves(moves, made), with_paper=False).table
         if table["value"].notna().any():
             table["clear"] = table["verdict"].isin(verdicts.MATTERS)  # nobody prefers a seat
             table = table.assign(
