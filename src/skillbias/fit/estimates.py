@@ -6,6 +6,7 @@ It says how many `games` a row rests on and which moves it is made from (`source
 `wanted` rows their numbers. A `Study` does the rest.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from skillbias.fit.within import CLOSE, ROUGH, Regression
 from skillbias.games import Games
 from skillbias.support.arrays import dots, ratio
 
-LARGE = 7_000_000  # equations times columns, from which a rough solve is worth its while
+LARGE = 4_000_000  # equations times columns, from which a rough solve is worth its while
 
 
 class Fits(NamedTuple):
@@ -54,23 +55,37 @@ class Alone:
 def _alone(regression: Regression, columns: Columns) -> pd.DataFrame:
     rows = len(regression.result)
 
-    def fit(some: Columns, tolerance: float) -> pd.DataFrame:
+    def fit(moves: np.ndarray, tolerance: float) -> pd.DataFrame:
         def block(chosen: slice) -> dict[str, np.ndarray]:
-            residualised = regression.residualise(some[chosen], tolerance)
+            residualised = regression.residualise(columns[moves[chosen]], tolerance)
             left = ratio(residualised.information, residualised.raw_squares, 0)
             return regression.slopes(residualised, regression.result) | {"left": left}
 
-        return by_blocks(block, len(some), rows, "Values")
+        return by_blocks(block, len(moves), rows, "Values")
 
-    if rows * len(columns) < LARGE or regression.solver.direct:
-        return fit(columns, CLOSE)
-    # A rough solve is off by a tiny share of the value, and by more where skills leave little of
-    # the column. Solve again wherever that could reach a hundredth of a standard error.
-    table = fit(columns, ROUGH)
+    return roughly_first(fit, np.arange(len(columns)), regression, len(columns))
+
+
+def roughly_first(
+    fit: Callable[[np.ndarray, float], pd.DataFrame],
+    moves: np.ndarray,
+    regression: Regression,
+    columns: int,
+) -> pd.DataFrame:
+    """`fit(moves, tolerance)` gives each move the same number of rows, with a share `left`.
+
+    A rough solve is off by a tiny share of the value, and by more where skills leave little of
+    the column. So a move is solved again if that could reach a hundredth of a standard error.
+    """
+    if len(regression.result) * columns < LARGE or regression.solver.direct:
+        return fit(moves, CLOSE)
+    table = fit(moves, ROUGH)
     standard_errors = np.fmax(table["value"].abs() / table.get("se", np.inf), 1.5)
-    again = np.flatnonzero(standard_errors > 75 * table["left"])
-    if again.size:
-        table.iloc[again] = fit(columns[again], CLOSE)
+    is_doubtful = (standard_errors > 75 * table["left"]).to_numpy().reshape(len(moves), -1)
+    again = is_doubtful.any(axis=1)
+    if again.any():
+        rows = table.index[again.repeat(is_doubtful.shape[1])]
+        table = pd.concat([table.drop(rows), fit(moves[again], CLOSE).set_axis(rows)]).sort_index()
     return table
 
 
@@ -110,10 +125,14 @@ class Joint:
             columns = columns[1:]
             weights = weights[1:]
         null = np.broadcast_to(self.null, self.subjects.shape)[wanted]
+        # What cannot be told without skills cannot be told with them, and this fit is far quicker.
+        naive = JointFit(fits.naive, columns).values(weights[:, wanted])
+        if np.isnan(naive).all():
+            return pd.DataFrame({"value": naive})
         within = JointFit(fits.within, columns)
         table = within.estimates(weights[:, wanted], np.nan_to_num(null))
         table["p"] = table["p"].mask(np.isnan(null))
-        table["naive"] = JointFit(fits.naive, columns).values(weights[:, wanted])
+        table["naive"] = naive
         if self.levels:
             own = (wanted - wanted % self.levels)[:, None] + np.arange(self.levels)
             table["correlation"] = list(within.correlation(weights)[wanted[:, None], own])

@@ -13,7 +13,7 @@ from scipy import special
 from skillbias.fit import careers, variation
 from skillbias.fit.blocks import dense_width, in_parallel, slices, stacked
 from skillbias.fit.columns import Residualised
-from skillbias.fit.estimates import Alone, Fits
+from skillbias.fit.estimates import Alone, Fits, roughly_first
 from skillbias.fit.within import CLOSE, Regression
 from skillbias.games import Games
 from skillbias.support.arrays import ratio
@@ -42,25 +42,31 @@ class AtLevels(Alone):
         rows = len(fits.within.result)
         moves = np.unique(wanted // levels)
 
-        def block(chosen: slice) -> dict[str, np.ndarray]:
-            sets = self.sets[moves[chosen]]
-            naive = self._slopes(fits.naive, sets)["value"]
-            return self._slopes(fits.within, sets) | {"naive": naive}
+        def fit_some(some: np.ndarray, tolerance: float) -> pd.DataFrame:
+            def block(chosen: slice) -> dict[str, np.ndarray]:
+                sets = self.sets[some[chosen]]
+                naive = self._slopes(fits.naive, sets, CLOSE)["value"]
+                return self._slopes(fits.within, sets, tolerance) | {"naive": naive}
 
-        jobs = slices(len(moves), max(dense_width(rows, 16) // levels, 1))
-        table = stacked(in_parallel(block, jobs, 4 * rows * dense_width(rows, 16), "Values"))
+            jobs = slices(len(some), max(dense_width(rows, 16) // levels, 1))
+            return stacked(in_parallel(block, jobs, 4 * rows * dense_width(rows, 16), "Values"))
+
+        table = roughly_first(fit_some, moves, fits.within, levels * len(moves))
         table = table.iloc[np.searchsorted(moves, wanted // levels) * levels + wanted % levels]
         own = self.columns[self._subjects[wanted]]
         return table.assign(**careers.switching_of(fits.within.games, own))
 
-    def _slopes(self, regression: Regression, sets: np.ndarray) -> dict[str, np.ndarray]:
+    def _slopes(
+        self, regression: Regression, sets: np.ndarray, tolerance: float
+    ) -> dict[str, np.ndarray]:
         """As `JointFit` does for one set of columns. Each array here has a matrix for each move."""
         used, own = np.unique(sets, return_inverse=True)
-        residualised = regression.residualise(self.columns[used], CLOSE)
+        residualised = regression.residualise(self.columns[used], tolerance)
         own = own.reshape(sets.shape)
         # Solve each move's own small regression.
-        gram = (residualised.instrument.T @ residualised.column)[own[:, :, None], own[:, None, :]]
-        inverse, rank, can_tell = _inverses(gram, residualised.raw_squares[own], self.weights)
+        products = residualised.instrument.T.astype(float) @ residualised.column
+        gram = products[own[:, :, None], own[:, None, :]]
+        inverse, shares, can_tell = _inverses(gram, residualised.raw_squares[own], self.weights)
         coefficients = inverse @ (residualised.instrument.T @ regression.result)[own]
         value = _transposed(coefficients) @ self.weights
         if not regression.unit.size:
@@ -68,7 +74,8 @@ class AtLevels(Alone):
 
         def sums(columns: np.ndarray, weights: np.ndarray) -> np.ndarray:
             """A column for each move and level: a weighted sum of that move's own columns."""
-            return columns @ np.hstack(list(_transposed(np.eye(len(used))[own]) @ weights))
+            on_used = np.hstack(list(_transposed(np.eye(len(used))[own]) @ weights))
+            return columns @ on_used.astype(columns.dtype)
 
         # Each value is the slope on one column: what the move's other columns leave of it.
         covariance = self.weights.T @ (inverse + _transposed(inverse)) @ self.weights / 2
@@ -85,16 +92,18 @@ class AtLevels(Alone):
         move = np.arange(len(sets)).repeat(self.weights.shape[1])
         converged = residualised.converged[own[move]].min(axis=1)
         run_length = residualised.run_length[own[move, 0]]
-        left = Residualised(column, instrument, np.zeros(len(move)), converged, run_length)
+        unshared = Residualised(column, instrument, np.zeros(len(move)), converged, run_length)
         correlation = ratio(covariance, np.sqrt(np.abs(spread * _transposed(spread))))
         by_row = pd.Series(list(correlation.reshape(len(move), -1))).to_numpy()
-        return regression.slopes(left, result, rank[move]) | {"correlation": by_row}
+        slopes = regression.slopes(unshared, result, np.count_nonzero(shares, axis=1)[move])
+        least_share = shares.min(axis=1, where=shares > 0, initial=1)
+        return slopes | {"correlation": by_row, "left": least_share[move]}
 
 
 def _inverses(
     gram: np.ndarray, raw_squares: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each matrix's pseudo-inverse and rank, and which of the weighted sums the games can tell."""
+    """Each matrix's pseudo-inverse and singular values, and which weighted sums it can tell."""
     # Scaled by the raw columns, a singular value is the share that nothing else explains.
     scale = ratio(1, np.sqrt(raw_squares), 1)[:, :, None]
     left, shares, right = np.linalg.svd(scale * gram * _transposed(scale))
@@ -106,7 +115,7 @@ def _inverses(
     )
     squares = (right @ (scale * weights)) ** 2
     can_tell = (squares * ~is_known).sum(axis=1) < 1e-6 * squares.sum(axis=1)
-    return inverse, is_known.sum(axis=(1, 2)), can_tell[:, None, :]
+    return inverse, shares * is_known[:, :, 0], can_tell[:, None, :]
 
 
 def _transposed(matrices: np.ndarray) -> np.ndarray:

@@ -163,11 +163,13 @@ def _chart(study: Study, held: Columns, asked: np.ndarray) -> Joint:
         cells = cells[is_asked]
         is_asked = is_asked[is_asked]
 
-    within = study.fits([group], over_pairs=True).within
-    gaps = sparse.csc_array(within.equations.differences @ held.numbers)
+    fits = study.fits([group], over_pairs=True)
+    gaps = sparse.csc_array(fits.within.equations.differences @ held.numbers)
     overall = Columns(gaps, held.run_length, held.sources, over_pairs=True)
     first, second = (np.eye(len(moves))[:, cells[end][is_asked]] for end in ("move", "against"))
-    expected = JointFit(within, overall).values(first - second)
+    expected = JointFit(fits.naive, overall).values(first - second)
+    if not np.isnan(expected).all():  # or else the slow fit, with skills, could tell nothing either
+        expected = JointFit(fits.within, overall).values(first - second)
     columns = _cell_columns(met, cells, overall)
     return Joint(columns, np.flatnonzero(is_asked), null=expected, covers=group)
 
