@@ -2,12 +2,14 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 from scipy import sparse
 
 from skillbias.errors import CHECK, InputError, Objection
 from skillbias.games import Games
 from skillbias.support import limits
-from skillbias.support.arrays import pair_labels, positions
+from skillbias.support.arrays import order_within, pair_labels, positions, ranks_within
 from skillbias.support.commands import Refusal
 from skillbias.support.words import count, some
 
@@ -43,20 +45,22 @@ def assemble(
     sizes = np.bincount(game[keep])
     remedy = f"Is the game column an id for each game? See game {some([ids[sizes.argmax()]])}."
     limits.check("players in one game", sizes.max(), remedy)
-    sides = np.bincount(game[keep][~pd.Index(side[keep]).duplicated()])
+    sides = np.bincount(game[keep][_one_of_each(side)[keep]])
     limits.check("pairs of opponents", (sides * (sides - 1) // 2).sum(), "Use fewer games.")
 
-    game = pd.factorize(_order_of_play(ids, game, time)[game[keep]], sort=True)[0]
-    history = fingerprints(game, player[keep], score[keep])
-    player = pair_labels(pd.factorize(history, sort=True)[0], pd.factorize(player[keep])[0])
-    lowest_member = pd.Series(player).groupby(side[keep]).transform("min").to_numpy()
-    order = np.lexsort((player, lowest_member, game))
+    place = _order_of_play(ids, game, time)[game[keep]]
+    game = (np.cumsum(np.bincount(place) > 0) - 1)[place]  # without gaps for games set aside
+    player = pd.factorize(player[keep])[0]
+    player = fingerprints(game, player, score[keep]).argsort(kind="stable").argsort()[player]
+    lowest_member = np.full(side.max() + 1, len(player))
+    np.minimum.at(lowest_member, side[keep], player)
+    order = order_within(game, lowest_member[side[keep]] * len(player) + player)
     return Games(
         rows=rows.assign(score=score).iloc[keep[order]].reset_index(drop=True),
         moves=moves.reset_index(drop=True),
         made=sparse.csr_array(made, dtype=np.int8)[keep[order]].tocsc(),
         game=game[order],
-        side=pd.factorize(side[keep[order]])[0],
+        side=np.cumsum(np.diff(side[keep[order]], prepend=-1) != 0) - 1,
         player=player[order],
         experience=positions(player[order]),
         ordered=time is not None,
@@ -95,11 +99,13 @@ def _usable(
 ) -> tuple[np.ndarray, list[str]]:
     """The rows that can be compared with an opponent's, and notes on the others."""
     twice = np.zeros(len(ids), dtype=bool)
-    twice[game[pd.DataFrame({"game": game, "player": player}).duplicated()]] = True
+    players = player.max(initial=0) + 2  # a missing name is -1
+    seats = np.sort(game * players + player + 1, kind="stable")
+    twice[seats[1:][np.diff(seats) == 0] // players] = True
     sound = ~twice & ~split
     blank = np.isnan(score) & sound[game]
     results = np.bincount(game[~blank], minlength=len(ids))
-    sides = np.bincount(game[~blank & ~pd.Index(side).duplicated()], minlength=len(ids))
+    sides = np.bincount(game[~blank & _one_of_each(side)], minlength=len(ids))
     reasons = [
         (np.flatnonzero(twice), "game", "in which one player has two seats"),
         (np.flatnonzero(split & ~twice), "game", "whose teammates have different results"),
@@ -126,17 +132,27 @@ def _usable(
     return np.flatnonzero(~blank & (sound & (sides > 1))[game]), notes
 
 
+def _one_of_each(side: np.ndarray) -> np.ndarray:
+    """True for one member of each side."""
+    member = np.empty(side.max(initial=0) + 1, int)
+    member[side] = np.arange(len(side))
+    return member[side] == np.arange(len(side))
+
+
 def _order_of_play(ids: pd.Index, game: np.ndarray, time: np.ndarray | None) -> np.ndarray:
     """Each game's place: by time, then by id in natural order (2 before 10)."""
     if pd.api.types.is_integer_dtype(ids):
         order = ids.argsort()
     else:
-        text = pd.Series(np.asarray(ids), dtype=str)
+        text = pd.Series(ids).astype(str)
         if text.str.isdigit().all():
             padded = text.str.pad(30, fillchar="0")
         else:
             padded = text.str.replace(r"\d+", lambda digits: digits[0].zfill(30), regex=True)
-        order = pd.DataFrame({"a": padded, "b": text}).sort_values(["a", "b"]).index.to_numpy()
+        keys = pa.table({"padded": padded, "text": text})
+        order = compute.sort_indices(
+            keys, [(key, "ascending") for key in keys.column_names]
+        ).to_numpy()
     if time is not None:
         # A game without a time goes beside the game whose id comes before its own.
         start = pd.Series(time).groupby(game).min().iloc[order].ffill().bfill()
@@ -145,9 +161,9 @@ def _order_of_play(ids: pd.Index, game: np.ndarray, time: np.ndarray | None) -> 
 
 
 def fingerprints(game: np.ndarray, player: np.ndarray, score: np.ndarray) -> np.ndarray:
-    """For each row, a hash of all its player's games and places, which renaming leaves alone."""
-    place = pd.Series(score).groupby(game).rank(method="min").to_numpy(dtype=np.int64)
+    """For each player, a hash of all their games and places, which renaming leaves alone."""
+    place = ranks_within(game, score)[0] + 1
     marks = pd.util.hash_array(np.ravel_multi_index((game, place), (game.max() + 1, MOST_PLACES)))
     totals = np.zeros(player.max() + 1, dtype=np.uint64)
     np.add.at(totals, player, marks)
-    return totals[player]
+    return totals

@@ -14,7 +14,7 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias.errors import InputError
-from skillbias.support.arrays import indicator, pairs_within
+from skillbias.support.arrays import indicator, pairs_within, ranks_within
 from skillbias.support.words import count, fold
 
 
@@ -88,8 +88,9 @@ class Games:
     @cached_property
     def surplus(self) -> np.ndarray:
         """For each side, the pairs that it won, less half of those that it played."""
-        score = pd.Series(self.rows["score"].to_numpy()[self.first_row])
-        return score.groupby(self.game_of_side).rank().to_numpy() - (self.size + 1) / 2
+        score = self.rows["score"].to_numpy(dtype=float)[self.first_row]
+        beaten, tied = ranks_within(self.game_of_side, score)
+        return beaten + (tied - self.size) / 2
 
     @cached_property
     def wins(self) -> np.ndarray:

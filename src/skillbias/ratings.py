@@ -91,8 +91,7 @@ def rate(
     if not (won == 0.5).any():
         return rated
     # Of players who tied in all their games, whoever came first in the file was rated first.
-    history = np.empty(games.n_players, np.uint64)
-    history[games.player] = fingerprints(games.game, games.player, games.surplus)
+    history = fingerprints(games.game, games.player, games.surplus)
     shared = pd.DataFrame(np.column_stack(rated)).groupby(history).transform("mean")
     return shared[0].to_numpy(), shared[1].to_numpy()
 

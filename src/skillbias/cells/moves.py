@@ -12,8 +12,9 @@ from skillbias.cells.errors import bad_cell
 from skillbias.cells.names import BLANK, UNKNOWN, as_text, distinct, merge_spellings
 from skillbias.cells.results import NO, YES
 from skillbias.errors import InputError
+from skillbias.fit.blocks import in_parallel, slices
 from skillbias.support import limits
-from skillbias.support.progress import bar
+from skillbias.support.arrays import in_precision
 from skillbias.support.words import count, fold, some
 
 CHUNK = 100_000  # rows split at a time, which bounds the memory that their pieces take
@@ -55,7 +56,7 @@ def read_moves(
     )
     for number, part in enumerate(parts):  # in place, so that each is held only once
         parts[number] = part @ merging[: part.shape[1]]
-    return moves, sparse.vstack(parts, dtype=np.int8)
+    return moves, in_precision(sparse.vstack(parts), np.int8)
 
 
 def _unknown(column: pd.Series, spellings: pd.Series, uses: int) -> list[str]:
@@ -69,22 +70,27 @@ def _unknown(column: pd.Series, spellings: pd.Series, uses: int) -> list[str]:
 
 def _split(cells: pd.Series, separator: str) -> tuple[pd.Series, list[sparse.csr_array]]:
     """Every spelling, and for each chunk of rows a matrix over the spellings seen so far."""
+    text = pa.chunked_array(pa.array(cells))
+    if text.nbytes > limits.LIMITS["moves made"]:  # count them before making room for them
+        limits.check("moves made", compute.sum(compute.count_substring(text, separator)).as_py())
+
+    def split(rows: slice) -> tuple[list[str], np.ndarray, np.ndarray]:
+        """The chunk's spellings, each piece's number among them, and where each row's begin."""
+        lists = compute.split_pattern(text[rows].combine_chunks(), separator)
+        pieces = lists.flatten().dictionary_encode()
+        spellings = compute.utf8_trim_whitespace(pieces.dictionary)
+        limits.check("different moves", len(spellings.unique()) - 1, NOT_IDS)
+        return spellings.to_pylist(), pieces.indices.to_numpy(), lists.offsets.to_numpy()
+
+    chunks = in_parallel(split, slices(len(cells), CHUNK), CHUNK, f"Reading {cells.name}")
     numbers: dict[str, int] = {}
-    parts: list[sparse.csr_array] = []
-    starts = range(0, len(cells), CHUNK)
-    for start in bar(starts, f"Reading {cells.name}", len(starts)):
-        chunk = pa.chunked_array(pa.array(cells.iloc[start : start + CHUNK])).combine_chunks()
-        made = sum(part.nnz for part in parts)
-        if made + chunk.nbytes > limits.LIMITS["moves made"]:  # count before making room for them
-            made += compute.sum(compute.count_substring(chunk, separator)).as_py()
-            limits.check("moves made", made)
-        lists = compute.split_pattern(chunk, separator)
-        pieces = compute.utf8_trim_whitespace(lists.flatten()).dictionary_encode()
-        known = [numbers.setdefault(name, len(numbers)) for name in pieces.dictionary.to_pylist()]
+    parts = []
+    while chunks:
+        spellings, pieces, starts = chunks.pop(0)
+        known = np.array([numbers.setdefault(name, len(numbers)) for name in spellings], np.int32)
         limits.check("different moves", len(numbers) - ("" in numbers), NOT_IDS)
-        columns = np.array(known, dtype=np.int32)[pieces.indices.to_numpy()]
-        layout = np.ones(len(columns), bool), columns, lists.offsets.to_numpy()
-        parts.append(sparse.csr_array(layout, (len(chunk), len(numbers))))
+        layout = np.ones(len(pieces), bool), known[pieces], starts
+        parts.append(sparse.csr_array(layout, (len(starts) - 1, len(numbers))))
     return pd.Series(list(numbers), dtype=str), parts
 
 

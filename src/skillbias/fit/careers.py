@@ -4,12 +4,15 @@ A value compares players with themselves, so it rests on their switches. It is b
 because of their results, which is tested with a lead of the choice (Wooldridge, 2010, chapter 10).
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse, special
 
+from skillbias.fit.blocks import Done, in_parallel, slices
 from skillbias.fit.columns import Columns
+from skillbias.fit.makers import moves_at_once
 from skillbias.games import Games
 from skillbias.support.arrays import dots, indicator, kish, ratio
 
@@ -43,7 +46,7 @@ def switching(games: Games, made: sparse.csc_array) -> list[Switching]:
         rarer = min(with_move, played[switchers].sum() - with_move)
         return Switching(len(switchers), float(kish(weight)), rarer / np.count_nonzero(weight))
 
-    return [one_move(rows) for rows in _rows_by_move(made)]
+    return _for_each_move(one_move, made)
 
 
 def makers(games: Games, numbers: sparse.csc_array, over_pairs: bool) -> sparse.csc_array:
@@ -102,7 +105,7 @@ def follows_results(
             return np.nan
         return float(ratio(evidence, np.sqrt(variance * information)))
 
-    return 2 * special.ndtr(-np.abs([z_score(rows) for rows in _rows_by_move(made)]))
+    return 2 * special.ndtr(-np.abs(_for_each_move(z_score, made)))
 
 
 def _places(games: Games) -> tuple[np.ndarray, np.ndarray]:
@@ -115,5 +118,9 @@ def _places(games: Games) -> tuple[np.ndarray, np.ndarray]:
     return place, row_at
 
 
-def _rows_by_move(made: sparse.csc_array) -> list[np.ndarray]:
-    return np.split(made.indices, made.indptr[1:])[:-1]
+def _for_each_move(work: Callable[[np.ndarray], Done], made: sparse.csc_array) -> list[Done]:
+    """`work` is given the rows that made the move."""
+    rows = np.split(made.indices, made.indptr[1:])[:-1]
+    jobs = slices(len(rows), moves_at_once(made))
+    done = in_parallel(lambda few: [*map(work, rows[few])], jobs, made.shape[0], "Careers")
+    return [each for few in done for each in few]

@@ -71,6 +71,10 @@ def _sums(numbers: np.ndarray, starts: np.ndarray) -> np.ndarray:
     return np.array([numbers[a:b].sum() for a, b in pairwise(starts)], float)
 
 
+def moves_at_once(made: sparse.csc_array) -> int:
+    return int(np.clip(ENTRIES * made.shape[1] // max(made.nnz, 1), 1, 32))
+
+
 def by_makers(
     work: Callable[[Makers], dict[str, np.ndarray]],
     made: sparse.csc_array,
@@ -78,8 +82,7 @@ def by_makers(
     label: str,
 ) -> pd.DataFrame:
     """Run `work` on a few moves at a time. `game` is each row's. The result has a row a move."""
-    width = int(np.clip(ENTRIES * made.shape[1] // max(made.nnz, 1), 1, 32))
-    jobs = slices(made.shape[1], width)
+    jobs = slices(made.shape[1], moves_at_once(made))
     return stacked(
         in_parallel(lambda few: work(Makers(made[:, few], game)), jobs, len(game), label)
     )

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.fit.blocks import slices
+from skillbias.fit.blocks import in_parallel, slices
 from skillbias.fit.columns import Columns
 from skillbias.fit.design import Equations, contrasts
-from skillbias.fit.makers import Makers, by_makers
+from skillbias.fit.makers import Makers, by_makers, moves_at_once
 from skillbias.games import Games
 from skillbias.support.arrays import indicator, ratio
 
@@ -39,7 +39,10 @@ def companions(equations: Equations, by_side: sparse.csc_array, moves: np.ndarra
     # count sketch of Charikar et al. (2002).
     hashes = pd.util.hash_array(np.arange(len(equations.game)))
     bins = indicator(hashes // 2 % SKETCH).T * np.where(hashes % 2, 1.0, -1.0)
-    sketch = (by_side.T @ (bins.tocsr() @ equations.differences).T).toarray()
+    to_bins = (bins.tocsr() @ equations.differences).T.tocsr()
+    jobs = slices(by_side.shape[1], 8 * moves_at_once(by_side))
+    parts = in_parallel(lambda few: by_side[:, few].T @ to_bins, jobs, len(hashes), "Companions")
+    sketch = sparse.vstack(parts).toarray()
     sketch = ratio(sketch, np.linalg.norm(sketch, axis=1, keepdims=True), 0)
     companion = np.full(len(moves), -1)
     for block in slices(len(moves), 500):

@@ -16,7 +16,8 @@ def identify(rows: Sheet, layout: Layout, merge: bool) -> Sheet:
     """With ids and names as text, and without the rows that are nobody's."""
     notes: list[str] = []
     codes, ids = distinct(rows.frame[GAME])
-    ids = ids.map(lambda own: own if own.isascii() else own.translate(PLAIN))
+    if not pd.api.types.is_numeric_dtype(rows.frame[GAME]):
+        ids = ids.map(lambda own: own if own.isascii() else own.translate(PLAIN))
     game = ids.astype("category").take(codes).set_axis(rows.frame.index)
     player = as_names(rows.frame[layout.player], "player", notes, merge)
     rows = rows.noting(*notes, frame=rows.frame.assign(**{GAME: game, PLAYER: player}))

@@ -78,7 +78,8 @@ def scored(rows: Sheet, layout: Layout) -> Sheet:
             f"Every game is a tie: in each, all have the same {layout.result!r}. Is that the "
             "result? If it holds formulas, were they ever computed? Recalculate and save the file."
         )
-    if layout.kind == "score" and set(score[score < 0].unique()) == {-1} and score.max() > 1:
+    negative = score[score < 0]
+    if layout.kind == "score" and len(negative) and (negative == -1).all() and score.max() > 1:
         return rows.noting(
             f"Read -1 as a score in {count(game[score < 0].nunique(), 'game')}, though no other is "
             "below 0. It counts as a loss. To set such a game aside, write DQ there."

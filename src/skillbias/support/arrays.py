@@ -28,6 +28,21 @@ def positions(labels: np.ndarray) -> np.ndarray:
     return pd.Series(labels).groupby(labels, sort=False).cumcount().to_numpy()
 
 
+def order_within(labels: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The order by label, then by value. This beats `lexsort` where labels are nearly in order."""
+    return np.argsort(labels + 1j * values, kind="stable")  # by the real part, then the imaginary
+
+
+def ranks_within(labels: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each entry, how many with its label have a lower value, and how many the same value."""
+    order = order_within(labels, values)
+    labels, values = labels[order], values[order]
+    opens_tie = np.append(True, (labels[1:] != labels[:-1]) | (values[1:] != values[:-1]))
+    tie = np.empty_like(order)
+    tie[order] = np.cumsum(opens_tie) - 1
+    return positions(labels)[opens_tie][tie], np.bincount(tie)[tie]
+
+
 def indicator(labels: np.ndarray, width: int | None = None) -> sparse.csr_array:
     """Entries x labels, with a 1 at each entry's label. Its transpose sums by label."""
     starts = np.arange(len(labels) + 1, dtype=np.int32)

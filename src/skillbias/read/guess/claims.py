@@ -56,7 +56,9 @@ def find_claims(rows: Sheet, layout: Layout, named: list[Result]) -> list[Claim]
     rows = replace(rows, frame=rows.frame.reset_index(drop=True))
     sample = replace(rows, frame=first_rows(rows.frame, GAME))
     own = [(layout.kind, layout.result)] if layout.result else []
-    sources = dict.fromkeys([*own, *named], rows)
+    stated = dict.fromkeys([*own, *named])
+    # Only to count the games in which two stated results differ does it take all the rows.
+    sources = dict.fromkeys(stated, rows if len(stated) > 1 else sample)
     used = {layout.game, layout.player, layout.team, layout.order, *layout.moves}
     used |= {layout.label, rows.has("seat"), *(name for _, name in sources)}
     unused = [name for name in rows.frame if name == name.strip() and name not in used]
@@ -80,7 +82,7 @@ def find_claims(rows: Sheet, layout: Layout, named: list[Result]) -> list[Claim]
             is_ladder = (
                 result[0] == "rank" and result in named and by_game.max().ge(-1).mean() <= 0.5
             )
-            if frame[SCORE].count() and (is_full or source is rows) and not is_ladder:
+            if frame[SCORE].count() and (is_full or result in stated) and not is_ladder:
                 claims.append(_claim(result, rows.frame, frame, result in named))
     return claims
 
