@@ -92,6 +92,18 @@ def test_a_figure_is_rewritten_for_a_change_and_not_for_noise(
     assert b"CreationDate" not in after[".pdf"]
 
 
+def test_a_trial_run_leaves_our_figures_alone(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("SKILLBIAS_FIGURES", raising=False)
+    for name in "fig1-learning-simulated", "my-own":
+        numbers = pd.DataFrame({"value": [1, 2]})
+        numbers.plot()
+        save(name, numbers)
+    drawn = {str(path.relative_to(tmp_path)) for path in tmp_path.glob("**/figures/*.png")}
+    assert drawn == {"build/figures/fig1-learning-simulated.png", "figures/my-own.png"}
+
+
 def test_figure_1(numbers):
     cosines = numbers("fig1-learning-simulated").drop(columns="games")
     assert (

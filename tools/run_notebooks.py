@@ -1,6 +1,7 @@
 """Run notebooks with papermill, two at a time. They redraw figures/ as they go."""
 
 import argparse
+import os
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -76,6 +77,7 @@ def main() -> None:
     parser.add_argument("starts", nargs="*", help="how the notebooks' names start; by default, all")
     parser.add_argument("--store", action="store_true", help="keep the outputs in notebooks/")
     arguments = parser.parse_args()
+    os.environ.setdefault("SKILLBIAS_FIGURES", "figures")  # this is no trial run
     starts = tuple(arguments.starts or [""])
     chosen = [path for path in sorted(NOTEBOOKS.glob("*.ipynb")) if path.name.startswith(starts)]
     if not chosen:

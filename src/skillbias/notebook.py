@@ -106,10 +106,16 @@ def show(table: pd.DataFrame, points: str = "", margins: str = "", digits: int =
 def save(name: str, numbers: pd.DataFrame, folder: str = "", *, pdf: bool = False) -> None:
     """Show the current figure, and write it to figures/ beside a CSV of its numbers.
 
+    Only the Make targets redraw the compendium's own figures. A trial run puts those in
+    build/figures/. SKILLBIAS_FIGURES names another folder for all.
+
     Solvers' last digits differ between machines, and any rounding can tip either way. So files that
     would change by no more than that are left as they are.
     """
-    home = project() / (os.environ.get("SKILLBIAS_FIGURES") or "figures") / folder
+    index = project() / "docs/figures.md"
+    is_ours = index.exists() and f"figures/{name}.png" in index.read_text("utf-8") and not folder
+    usual = "build/figures" if is_ours else "figures"
+    home = project() / (os.environ.get("SKILLBIAS_FIGURES") or usual) / folder
     home.mkdir(parents=True, exist_ok=True)
     png, csv, vector = (home / f"{name}.{suffix}" for suffix in ("png", "csv", "pdf"))
     picture, table = BytesIO(), text.to_csv(numbers.round(6))
