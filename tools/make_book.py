@@ -22,6 +22,8 @@ FILES = [
     "notebooks/*.md",
     "figures/*.png",
     "src/skillbias/paper.py",
+    "src/skillbias/regression.py",
+    "src/skillbias/simulate/toy.py",
 ]
 # Code that only imports, sets parameters, draws or writes prose starts folded,
 # unless its cell is tagged `by-hand`.
