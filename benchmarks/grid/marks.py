@@ -49,7 +49,8 @@ def cell(runs):
         "coverage": coverage,
         "planted": total["planted"],
         "found": total["found"] / total["planted"] if total["planted"] else np.nan,
-        "withheld": total["withheld"] / max(total["withheld"] + total["range"], 1),
+        "withheld": total["withheld"]
+        / max(total["withheld"] + (total["range"] or runs["said"].sum()), 1),
         "is_right": bool((share.mean() <= allowed).all() and covers),
     }
 

@@ -219,11 +219,15 @@ def more_games(world):
     games, whole = world.games, table_of_values(world)
     first = games.subset(np.arange(len(games)) < len(games) / 4)
     early, reached = sb.move_values(first, world.controls), (whole["high"] - whole["low"]) / 2
-    reached = reached[sb.games_needed(first, early)["more_games"].notna()].median()
-    if not 0 < reached < 0.5:
+    is_advised = sb.games_needed(first, early)["more_games"].notna()
+    # The advice is for more games like the first. A move that comes into fashion later has none.
+    judged = is_advised & (4 * early["games"] / whole["games"]).between(2 / 3, 3 / 2)
+    if not judged.any():
+        return said_and_true([True]).assign(said=False, withheld=True)
+    if not 0 < reached[judged].median() < 0.5:
         return None
-    more = sb.games_needed(first, early, reached)["more_games"].astype(float).median()
-    return said_and_true([0.5 <= (len(first) + more) / len(games) <= 2])
+    advice = sb.games_needed(first, early, reached[judged].median())["more_games"].astype(float)
+    return said_and_true([0.5 <= (len(first) + advice[judged].median()) / len(games) <= 2])
 
 
 QUESTIONS = {

@@ -7,15 +7,19 @@ import pandas as pd
 from scipy import special
 
 from skillbias import ratings
-from skillbias.errors import InputError, find
-from skillbias.fit import mixing, paper, skills
+from skillbias.errors import InputError, find, warn
+from skillbias.fit import habits, mixing, paper, skills
 from skillbias.fit.intervals import Z95
 from skillbias.games import Games
-from skillbias.questions import request, values
+from skillbias.questions import logs, request, values
 from skillbias.questions.groups import allowing_for, fit_levels, with_changes
 from skillbias.questions.study import Study
 
 FEW_GAMES = 50
+TOO_MANY_NEWCOMERS = (
+    "These teams have too few games to rate every player. What more games would show depends on "
+    "how many of the players return, so no number of them is given."
+)
 
 
 def placebo_check(
@@ -163,7 +167,7 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     DataFrame
         Each move's `margin` now, and `more_games`. A move with too few games for a number is taken
         to be like the others. One that players seldom or never switch gets no advice,
-        for more games would not help.
+        for more games would not help, and nor do teams whose players seldom return.
 
     Examples
     --------
@@ -190,9 +194,14 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     varies = (table["games"] > 0) & (table.get("switchers", 1) > 0)
     # Many games in a few long runs say little about what more of them would show.
     varies &= ~table["note"].str.contains("no verdict")
-    varies &= ~((table["games"] >= FEW_GAMES) & (half_width > 1.25 * Z95 * table["se"]))
+    varies &= ~((table["games"] >= FEW_GAMES) & (half_width > 1.1 * Z95 * table["se"]))
+    if habits.is_needed(games, games.player):
+        warn([TOO_MANY_NEWCOMERS])
+        varies &= False
     growth = (for_one_game / margin) ** 2 / table["games"].where(varies)
     # The players' skills have used up some of these games, and need not be learnt again.
-    spare = max(1 - games.n_players / (len(games.size) - len(games)), 0.25)
+    log = logs.find_log(games)
+    skills_fitted = (log.games if log else games).n_players
+    spare = max(1 - skills_fitted / (len(games.size) - len(games)), 0.25)
     more = np.ceil(len(games) * (growth - 1) * np.where(half_width.notna(), spare, 1)).clip(lower=0)
     return table[["group", "move"]].assign(margin=half_width, more_games=more.astype("Int64"))

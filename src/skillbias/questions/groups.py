@@ -1,6 +1,7 @@
 """For whom is a move good, and since when? Its value at each level, and how that changes."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,13 +17,14 @@ from skillbias.fit.estimates import Alone, Joint, Part
 from skillbias.fit.intervals import Z95
 from skillbias.fit.levels import AtLevels, since_the_first
 from skillbias.games import Games
-from skillbias.questions import choices, request
+from skillbias.questions import cautions, choices, request
 from skillbias.questions.request import NEW_FOR, Levels, Names
 from skillbias.questions.study import SKILL, Study
 from skillbias.support.arrays import indicator, ratio
 from skillbias.support.words import as_list, count, fold
 
 BASELINE = 20  # a change is measured against this many choices of each level, the most played
+FOR_NEWNESS = 0.8  # its share of the false discoveries that are allowed, by practice
 RARE = 0.02  # of the sides: a rarer category of a control gets no term for newness
 COLUMNS = ["group", "move", "level", "games", "naive", "value", "se", "low", "high"]
 COLUMNS += ["differs", "p", "note", "win_rate", "share", "change", "change_low", "change_high"]
@@ -95,16 +97,24 @@ def by_level(
         if is_relative and study.replace_one_another(name)
     ]
     fitted = np.unique(np.concatenate([moves, *(pool.baseline for pool in pools)]))
+    sizes = games.moves["group"].value_counts()
+    new = [
+        _newness(study, levels, name)
+        for name in groups
+        if levels.of_row is None and sizes[name] > 1
+    ]
+    # If people try something new after a loss, then so they do with each move while it is new.
+    study = copy(study)
+    study.follows_results = any(cautions.AFTER_RESULTS.text in row["note"].item() for row in new)
     table = with_changes(fit_levels(study, levels, fitted, reference), moves, pools)
 
     doubts = [levels.doubt] if levels.doubt and not levels.withheld else []
-    if levels.of_row is None and reference is None and overall:
-        sizes = games.moves["group"].value_counts()
-        columns = [name for name in groups if sizes[name] > 1]
-        if columns:  # newness and the single moves each get half of the allowance for luck
-            new = pd.concat([_newness(study, levels, name) for name in columns], ignore_index=True)
-            table["differs"] = verdicts.clear(2 * table["p"].groupby(level=0).first())
-            table = pd.concat([new.assign(differs=verdicts.clear(2 * new["p"])), table])
+    if new and reference is None and overall:
+        # Newness is the main question, so it gets most of the allowance for luck.
+        newness = pd.concat(new, ignore_index=True)
+        newness["differs"] = verdicts.clear(newness["p"] / FOR_NEWNESS)
+        table["differs"] = verdicts.clear(table["p"].groupby(level=0).first() / (1 - FOR_NEWNESS))
+        table = pd.concat([newness, table])
     elif levels.of_row is not None and (is_blank := levels.of_row == len(levels.names)).any():
         blank = count(len(np.unique(games.game[is_blank])), "game")
         doubts.append(f"In {blank}, {by!r} is blank: those rows only rate the players.")

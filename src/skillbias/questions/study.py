@@ -62,6 +62,7 @@ class Study:
         # Columns that a question has made, by their name and the control that they belong to.
         self._terms: dict[tuple[str, str], sparse.csr_array] = {}
         self._fits: dict[tuple[frozenset[object], bool], Fits] = {}
+        self.follows_results = False  # whether to take it that every move does, without a test
         self._switching: dict[int, careers.Switching] = {}
         if self.log and self.log.rating is not None:
             self._terms["ratings", SKILL] = logs.rating_terms(self.log, self.drifts)
@@ -277,7 +278,9 @@ class Study:
     def _cautions(self, moves: np.ndarray, parts: Sequence[Part]) -> cautions.ByMove:
         """Every caution, for each of these moves."""
         by_move = [cautions.few_switches(self.games, self.switching(moves))]
-        if self.games.ordered and not self.allows_for(design.FORM):
+        if self.follows_results:
+            by_move.append(dict.fromkeys(moves, cautions.AFTER_RESULTS))
+        elif self.games.ordered and not self.allows_for(design.FORM):
             choices = [c for c in self.controls if fold(c) not in map(fold, self.recorded.rows)]
             within = self.fits(choices, parts[0].columns.over_pairs).within
             by_move.append(cautions.after_results(self.games, moves, within))
