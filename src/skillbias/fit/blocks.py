@@ -25,13 +25,15 @@ def in_parallel(
     work: Callable[[Job], Done], jobs: Sequence[Job], numbers: int, label: str
 ) -> list[Done]:
     """`work` on each job, in order. One job holds about `numbers` numbers at a time."""
+    threads = int(np.clip(IN_FLIGHT // max(numbers, 1), 1, CORES))
     if len(jobs) == 1:
         return [work(jobs[0])]
-    threads = int(np.clip(IN_FLIGHT // max(numbers, 1), 1, CORES))
+    if threads == 1:
+        return [work(job) for job in bar(jobs, label, len(jobs))]
     pool = ThreadPoolExecutor(threads)
     try:
         # The linear algebra's own threads would only fight ours for the cores.
-        with _libraries().limit(limits=1 if threads > 1 else None):
+        with _libraries().limit(limits=1):
             return list(bar(pool.map(work, jobs), label, len(jobs)))
     finally:  # after Ctrl-C or an error, start nothing more
         pool.shutdown(cancel_futures=True)

@@ -34,6 +34,7 @@ class Equations:
 
 
 _CONTRASTS: WeakKeyDictionary[Games, Equations] = WeakKeyDictionary()  # several fits use them
+_POOLS: WeakKeyDictionary[Games, np.ndarray] = WeakKeyDictionary()  # of the players
 
 
 def pairs(games: Games) -> Equations:
@@ -78,10 +79,15 @@ def skill_units(games: Games, fixed_skill: bool) -> np.ndarray:
 
 def pools(games: Games, unit: np.ndarray) -> np.ndarray:
     """For each skill, its pool: skills in different pools never meet, even through others."""
+    if unit is games.player and games in _POOLS:
+        return _POOLS[games]
     links = np.flatnonzero(np.diff(games.game) == 0)  # each row, with the next in its game
     shape = unit.max() + 1, unit.max() + 1
     graph = sparse.csr_array((np.ones(len(links), bool), (unit[links], unit[links + 1])), shape)
-    return connected_components(graph, directed=False)[1]
+    pool = connected_components(graph, directed=False)[1]
+    if unit is games.player:
+        _POOLS[games] = pool
+    return pool
 
 
 def control_columns(games: Games, names: Sequence[str]) -> sparse.csr_array:

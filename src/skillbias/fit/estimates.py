@@ -48,8 +48,16 @@ class Alone:
 
     def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
         columns = self.columns if len(wanted) == len(self.columns) else self.columns[wanted]
-        naive = _alone(fits.naive, columns)["value"] if self.with_naive else np.nan
-        return _alone(fits.within, columns).assign(naive=naive)
+        table = _alone(fits.within, columns)
+        if not self.with_naive:
+            return table
+        if fits.naive.solver.design.shape[1]:
+            return table.assign(naive=_alone(fits.naive, columns)["value"])
+        # With nothing to remove, the slope needs only the raw column's squares, which are known.
+        result = fits.naive.result[:, 0]
+        if not columns.over_pairs:
+            result = result @ fits.naive.equations.differences
+        return table.assign(naive=ratio(result @ columns.numbers, table["raw_squares"].to_numpy()))
 
 
 def _alone(regression: Regression, columns: Columns) -> pd.DataFrame:
@@ -59,7 +67,8 @@ def _alone(regression: Regression, columns: Columns) -> pd.DataFrame:
         def block(chosen: slice) -> dict[str, np.ndarray]:
             residualised = regression.residualise(columns[moves[chosen]], tolerance)
             left = ratio(residualised.information, residualised.raw_squares, 0)
-            return regression.slopes(residualised, regression.result) | {"left": left}
+            slopes = regression.slopes(residualised, regression.result)
+            return slopes | {"left": left, "raw_squares": residualised.raw_squares}
 
         return by_blocks(block, len(moves), rows, "Values")
 

@@ -67,17 +67,6 @@ def fit(
     return table
 
 
-def naive(games: Games, made: sparse.csc_array) -> pd.Series:
-    """For each move, P_cond less a half: how its makers did against those who did not make it."""
-    sides = np.bincount(games.game)
-
-    def edge(moves: Makers) -> dict[str, np.ndarray]:
-        pairs = moves.group_total(moves.count * (sides[moves.game] - moves.count))
-        return {"naive": ratio(moves.entry_total(games.surplus[moves.row]), pairs)}
-
-    return by_makers(edge, made, games.game, "Win rates")["naive"]
-
-
 def doubts(table: pd.DataFrame) -> dict[str, pd.Series]:
     """The assumptions of Eq. 1, and the moves for which each fails."""
     furthest = (table[["p_cond", "p_skill"]] - 0.5).abs().max(axis=1)

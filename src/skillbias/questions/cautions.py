@@ -144,8 +144,12 @@ def about_the_players(games: Games) -> list[str]:
 
 def about_losers(games: Games) -> list[str]:
     """A note if most games have three sides or more, and record only who won."""
-    by_game = pd.Series(games.surplus).groupby(games.game_of_side)
-    if ((by_game.size() > 2) & (by_game.nunique() == 2)).mean() < 0.9:
+    game, surplus = games.game_of_side, games.surplus
+    starts = np.flatnonzero(np.diff(game, prepend=-1))
+    best = np.maximum.reduceat(surplus, starts)
+    worst = np.minimum.reduceat(surplus, starts)
+    has_middle = np.bincount(game, (worst[game] < surplus) & (surplus < best[game])) > 0
+    if np.mean((games.size[starts] > 2) & (worst < best) & ~has_middle) < 0.9:
         return []
     return [
         "Only the winners are known, so a move's value and a player's `skill` count each game's "

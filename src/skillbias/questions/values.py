@@ -177,9 +177,6 @@ def fit_moves(
     games = study.games
     if reference is not None:
         table = study.estimate(study.with_their_column(moves, reference))
-    elif with_naive and paper_applies(study):  # it is then a plain win rate, and needs no fit
-        table = study.estimate(Alone(study.columns(moves), with_naive=False))
-        table["naive"] = paper.naive(games, games.made_in(moves)).where(table["value"].notna())
     else:
         table = study.estimate(Alone(study.columns(moves), with_naive))
     table = games.moves.iloc[moves].join(table.set_axis(moves))
