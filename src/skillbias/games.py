@@ -4,10 +4,11 @@ A game has sides, and a side has members. Someone who plays alone is a side of o
 teams "for each side" and "for each row" are the same thing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, wraps
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,8 @@ from scipy import sparse
 from skillbias.errors import InputError
 from skillbias.support.arrays import indicator, pairs_within, ranks_within
 from skillbias.support.words import count, fold
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -166,6 +169,19 @@ class Games:
             name = f"{group} column" if fold(group) in ("game", "player", "score") else group
             frame[name] = listed(self.made[:, moves.index], moves["move"])
         return frame
+
+
+def once_for_games(work: Callable[[Games], Result]) -> Callable[[Games], Result]:
+    """A decorator that remembers a function's result for as long as the games exist."""
+    results: WeakKeyDictionary[Games, Result] = WeakKeyDictionary()
+
+    @wraps(work)
+    def remembered(games: Games) -> Result:
+        if games not in results:
+            results[games] = work(games)
+        return results[games]
+
+    return remembered
 
 
 def listed(made: sparse.sparray | np.ndarray, names: pd.Series) -> list[str]:

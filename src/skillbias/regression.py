@@ -122,4 +122,4 @@ def allowance_for_skills(game: np.ndarray, player: np.ndarray) -> float:
     used = np.bincount(game, 1 / np.bincount(player)[player])
     left = np.clip(1 - used / np.maximum(comparisons, 1), 1e-9, 1)
     effective = (comparisons @ left) ** 2 / (comparisons @ left**2)
-    return max(effective / max(comparisons.sum() - fitted, 1), 1)
+    return max(float(effective / max(comparisons.sum() - fitted, 1)), 1.0)

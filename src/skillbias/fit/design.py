@@ -5,7 +5,6 @@ Each is a sparse matrix, and together they are what statisticians call the desig
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from skillbias.errors import InputError, find
-from skillbias.games import Games
+from skillbias.games import Games, once_for_games
 from skillbias.support.arrays import indicator, pair_labels, positions
 from skillbias.support.words import fold
 
@@ -33,10 +32,6 @@ class Equations:
     are_pairs: bool
 
 
-_CONTRASTS: WeakKeyDictionary[Games, Equations] = WeakKeyDictionary()  # several fits use them
-_POOLS: WeakKeyDictionary[Games, np.ndarray] = WeakKeyDictionary()  # of the players
-
-
 def pairs(games: Games) -> Equations:
     """An equation for every two opposing sides: needed for columns that belong to a pair."""
     first, second, won = games.pairs
@@ -44,14 +39,13 @@ def pairs(games: Games) -> Equations:
     return Equations(sides[first] - sides[second], won - 0.5, games.game_of_side[first], True)
 
 
+@once_for_games
 def contrasts(games: Games) -> Equations:
     """n - 1 equations for a game of n sides, on which least squares equals that on all its pairs.
 
     They are orthogonal contrasts: side 0 against 1 and 2 against 3, then those two against these
     two, and so on. Each is scaled so that their squares sum to those of the pairs' differences.
     """
-    if games in _CONTRASTS:
-        return _CONTRASTS[games]
     position = positions(games.game_of_side)
     # Each side but a game's first opens the right half of one equation.
     opens = np.flatnonzero(position)
@@ -66,8 +60,7 @@ def contrasts(games: Games) -> Equations:
     side = (opens[equation] + offset).astype(np.int32)
     differences = sparse.csr_array((weight * scale[equation], (equation, side)))
     result = differences @ (games.surplus / games.size)
-    _CONTRASTS[games] = Equations(differences, result, games.game_of_side[opens], False)
-    return _CONTRASTS[games]
+    return Equations(differences, result, games.game_of_side[opens], False)
 
 
 def skill_units(games: Games, fixed_skill: bool) -> np.ndarray:
@@ -79,15 +72,15 @@ def skill_units(games: Games, fixed_skill: bool) -> np.ndarray:
 
 def pools(games: Games, unit: np.ndarray) -> np.ndarray:
     """For each skill, its pool: skills in different pools never meet, even through others."""
-    if unit is games.player and games in _POOLS:
-        return _POOLS[games]
     links = np.flatnonzero(np.diff(games.game) == 0)  # each row, with the next in its game
     shape = unit.max() + 1, unit.max() + 1
     graph = sparse.csr_array((np.ones(len(links), bool), (unit[links], unit[links + 1])), shape)
-    pool = connected_components(graph, directed=False)[1]
-    if unit is games.player:
-        _POOLS[games] = pool
-    return pool
+    return connected_components(graph, directed=False)[1]
+
+
+@once_for_games
+def pools_of_players(games: Games) -> np.ndarray:
+    return pools(games, games.player)
 
 
 def control_columns(games: Games, names: Sequence[str]) -> sparse.csr_array:

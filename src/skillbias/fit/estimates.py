@@ -21,7 +21,7 @@ from skillbias.fit.habits import HabitRegression
 from skillbias.fit.joint import JointFit
 from skillbias.fit.within import CLOSE, ROUGH, Regression
 from skillbias.games import Games
-from skillbias.support.arrays import dots, ratio
+from skillbias.support.arrays import column_totals, dots, ratio
 
 LARGE = 4_000_000  # equations times columns, from which a rough solve is worth its while
 
@@ -57,7 +57,8 @@ class Alone:
         result = fits.naive.result[:, 0]
         if not columns.over_pairs:
             result = result @ fits.naive.equations.differences
-        return table.assign(naive=ratio(result @ columns.numbers, table["raw_squares"].to_numpy()))
+        totals = column_totals(result, sparse.csc_array(columns.numbers))
+        return table.assign(naive=ratio(totals, table["raw_squares"].to_numpy()))
 
 
 def _alone(regression: Regression, columns: Columns) -> pd.DataFrame:

@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
+from skillbias.fit.blocks import in_parallel, slices
 from skillbias.fit.outcomes import Outcome
 from skillbias.fit.solver import Operator
-from skillbias.games import Games
+from skillbias.games import Games, once_for_games
 from skillbias.support.arrays import dots, indicator, kish, pair_labels, ratio, times
 
 BLOCK = 20  # a player's consecutive games that may depend on each other
@@ -100,17 +101,20 @@ def blocks(games: Games, length: int) -> sparse.csr_array:
     return (indicator(block).T @ indicator(games.game)).tocsr()
 
 
+@once_for_games
 def dyadic_variance(games: Games) -> Operator:
     """Scores by game -> the sum of s_g s_h over all games g, h that share a player's block."""
     by_block = blocks(games, BLOCK)
     by_game = by_block.T.tocsr()
     # Squaring each block's sum counts two games once for every block that they share.
-    parts = []
-    for start in range(0, len(games), 20_000):
-        shared = by_game[start : start + 20_000] @ by_block
+
+    def extra_blocks(some: slice) -> sparse.csr_array:
+        shared = by_game[some] @ by_block
         shared.data -= 1
         shared.eliminate_zeros()
-        parts.append(shared.copy())
+        return shared.copy()  # which frees the room that the zeros took
+
+    parts = in_parallel(extra_blocks, slices(len(games), 20_000), len(games.game), "Intervals")
     overcounted = sparse.vstack(parts, format="csr")
 
     def variance(scores: np.ndarray) -> np.ndarray:

@@ -48,8 +48,8 @@ class AtLevels(Alone):
                 naive = self._slopes(fits.naive, sets, CLOSE)["value"]
                 return self._slopes(fits.within, sets, tolerance) | {"naive": naive}
 
-            jobs = slices(len(some), max(dense_width(rows, 16) // levels, 1))
-            return stacked(in_parallel(block, jobs, 4 * rows * dense_width(rows, 16), "Values"))
+            jobs = slices(len(some), max(dense_width(rows) // levels, 1))
+            return stacked(in_parallel(block, jobs, 4 * rows * dense_width(rows), "Values"))
 
         table = roughly_first(fit_some, moves, fits.within, levels * len(moves))
         table = table.iloc[np.searchsorted(moves, wanted // levels) * levels + wanted % levels]

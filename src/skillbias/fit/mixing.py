@@ -7,15 +7,13 @@ The measure is the conductance of the graph of who met whom, found by spectral p
 (Fiedler, 1973), beside the same for shuffled players.
 """
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.fit.design import pools
+from skillbias.fit.design import pools_of_players
 from skillbias.fit.skills import RIDGE
-from skillbias.games import Games
+from skillbias.games import Games, once_for_games
 from skillbias.support.arrays import ratio
 
 SMALLEST_PART = 0.2  # of the rows, for some players to count as a group
@@ -24,16 +22,13 @@ VERY_POOR = 0.35  # and below this, not even which half of the players someone i
 STEPS = 40
 PERIODS = 20
 
-_MEASURED: WeakKeyDictionary[Games, float] = WeakKeyDictionary()
 
-
+@once_for_games
 def mixing(games: Games) -> float:
     """How often the two large groups that meet least do meet, as a share of random pairing's."""
-    if games not in _MEASURED:
-        largest_pool = np.bincount(pools(games, games.player)[games.player]).max()
-        never_meet = largest_pool < (1 - SMALLEST_PART) * len(games.game)
-        _MEASURED[games] = 0.0 if never_meet else _beside_random_pairing(games)
-    return _MEASURED[games]
+    largest_pool = np.bincount(pools_of_players(games)[games.player]).max()
+    never_meet = largest_pool < (1 - SMALLEST_PART) * len(games.game)
+    return 0.0 if never_meet else _beside_random_pairing(games)
 
 
 def _beside_random_pairing(games: Games) -> float:

@@ -19,7 +19,7 @@ from skillbias.support.arrays import kish, ratio
 
 def fit(games: Games, made: sparse.csc_array) -> pd.DataFrame:
     """For each move: preference and preference_se."""
-    skill = held_out_skill(games)
+    skill = held_out_skill(games, tolerance=1e-4)
     players = np.bincount(games.game)
     quarter_total = np.bincount(games.game, skill) / 4
     labels = [games.player]

@@ -20,7 +20,11 @@ RIDGE = 8  # as if each player had also drawn this many games with an average pl
 
 
 def ridge_skills(
-    games: Games, use: np.ndarray | None = None, *, allow_for_moves: bool = False
+    games: Games,
+    use: np.ndarray | None = None,
+    *,
+    allow_for_moves: bool = False,
+    tolerance: float = 1e-6,
 ) -> np.ndarray:
     """Solve (X'X + 8 I) s = X'(y - 1/2): players x fits. `use` says which games are in each fit."""
     equations = contrasts(games)
@@ -42,7 +46,9 @@ def ridge_skills(
 
         target = transpose @ (used * equations.result[:, None])
         # The ridge bounds the condition number, so this always converges.
-        solved = conjugate_gradients(apply, lambda residual: residual / diagonal, target, 1e-6)[0]
+        solved = conjugate_gradients(
+            apply, lambda residual: residual / diagonal, target, tolerance
+        )[0]
         return solved[: games.n_players]
 
     if use is None:
@@ -56,10 +62,10 @@ def standardise(values: np.ndarray) -> np.ndarray:
     return (values - values.mean()) / spread if spread > 1e-12 else np.zeros(len(values))
 
 
-def held_out_skill(games: Games) -> np.ndarray:
+def held_out_skill(games: Games, tolerance: float = 1e-6) -> np.ndarray:
     """For each row, its player's standardised skill, fitted without the fold of its game."""
     fold = pd.util.hash_array(np.arange(len(games))) % FOLDS
-    skills = ridge_skills(games, fold[:, None] != np.arange(FOLDS))
+    skills = ridge_skills(games, fold[:, None] != np.arange(FOLDS), tolerance=tolerance)
     return standardise(skills[games.player, fold[games.game]])
 
 

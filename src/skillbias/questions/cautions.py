@@ -77,9 +77,11 @@ def in_a_log(games: Games, switching: pd.DataFrame, log: logs.Log) -> dict[int, 
     return dict.fromkeys(kept_long, LIFTS_THE_RATING) | dict.fromkeys(theirs, UNRATED_OPPONENTS)
 
 
-def companions(games: Games, moves: np.ndarray, held_fixed: list[str]) -> dict[int, Note]:
+def companions(
+    games: Games, moves: np.ndarray, held_fixed: list[str], equations: design.Equations
+) -> dict[int, Note]:
     """The moves that have a constant companion, unless its column is held fixed."""
-    others = variation.companions(design.contrasts(games), games.any_by_side(games.made), moves)
+    others = variation.companions(equations, games.any_by_side(games.made), moves)
     names = move_names(games.moves)
     is_fixed = games.moves["group"].map(fold).isin(map(fold, held_fixed))
     words = "nearly always comes with {!r}, and shares its credit"
@@ -132,7 +134,7 @@ def cannot_compare_players(games: Games) -> bool:
 
 def about_the_players(games: Games) -> list[str]:
     doubts = [POORLY_MIXED] if cannot_compare_players(games) else []
-    pools = np.bincount(design.pools(games, games.player))
+    pools = np.bincount(design.pools_of_players(games))
     if pools.max() < 0.99 * games.n_players:
         doubts.append(
             f"The players form {len(pools):,} pools that never meet (the largest has "

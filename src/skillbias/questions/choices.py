@@ -9,7 +9,7 @@ from skillbias.fit.intervals import Z95
 from skillbias.games import Games
 from skillbias.questions import titles
 from skillbias.questions.study import Study
-from skillbias.support.arrays import ratio
+from skillbias.support.arrays import column_totals, ratio
 
 SMALLEST_POOL = 8  # smaller groups of moves that do not replace one another share their spread
 GUESSES = ["shrunk", "shrunk_low", "shrunk_high", "chance_best"]
@@ -18,7 +18,7 @@ GUESSES = ["shrunk", "shrunk_low", "shrunk_high", "chance_best"]
 def usage(games: Games, made: sparse.csc_array, could: np.ndarray) -> pd.DataFrame:
     """Each column's plain `win_rate`, and its `share` of the players' games that `could` count."""
     times = np.diff(made.indptr)
-    wins = games.wins[games.side] @ made
+    wins = column_totals(games.wins[games.side], made)
     return pd.DataFrame({"win_rate": ratio(wins, times), "share": ratio(times, could)})
 
 

@@ -1,7 +1,6 @@
 """Who is strongest, and how has one player done? The models are in fit/skills.py and chances.py."""
 
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from skillbias.errors import InputError, find, warn
 from skillbias.fit import chances, design
 from skillbias.fit.intervals import Z95
 from skillbias.fit.skills import ridge_skills, skill_errors
-from skillbias.games import Games, move_names
+from skillbias.games import Games, move_names, once_for_games
 from skillbias.questions import cautions, logs
 from skillbias.questions.request import require_games
 from skillbias.support.arrays import pair_labels, positions
@@ -23,7 +22,7 @@ MOST_STRETCHES = 12
 FEWEST_FOR_BEST = 5  # games with a move, for it to count as having gone best
 GUEST = rf"(?:^| \+ ){ANONYMOUS} \d+ in "  # how the reader names someone who was not named
 
-_FITTED: WeakKeyDictionary[Games, chances.Strengths] = WeakKeyDictionary()
+_fitted = once_for_games(chances.fit)
 
 
 def player_skills(games: Games) -> pd.DataFrame:
@@ -57,25 +56,32 @@ def player_skills(games: Games) -> pd.DataFrame:
     return skills_of(games)
 
 
-def skills_of(games: Games) -> pd.DataFrame:
-    """The work behind `player_skills`."""
+def chances_of(games: Games) -> pd.DataFrame:
+    """What people are shown of each player, in the order of the players' numbers."""
     opponents = np.bincount(games.player, games.size[games.side] - 1)
     table = pd.DataFrame(
         {
             "player": names(games),
             "games": np.bincount(games.player),
             "win_rate": 0.5 + np.bincount(games.player, games.surplus[games.side]) / opponents,
-            "skill": np.clip(ridge_skills(games)[:, 0], -0.5, 0.5).round(12),
         }
-    )
-    rated = (np.nan, np.nan) if games.has_teams else ratings.rate(games)
-    table["trueskill"], table["trueskill_sd"] = rated
-    half_width = Z95 * skill_errors(games)
-    table["low"], table["high"] = (
-        np.clip(table["skill"] + end, -0.5, 0.5) for end in (-half_width, half_width)
     )
     table = _if_comparable(games, table.assign(**chances.as_chances(*_each_player(games))))
     table.attrs = {"in_teams": True} if games.mostly_teams else {}
+    return table
+
+
+def skills_of(games: Games) -> pd.DataFrame:
+    """The work behind `player_skills`: the same, with the other measures of skill."""
+    table = chances_of(games)
+    skill = np.clip(ridge_skills(games)[:, 0], -0.5, 0.5).round(12)
+    rating, deviation = (np.nan, np.nan) if games.has_teams else ratings.rate(games)
+    half_width = Z95 * skill_errors(games)
+    others = {"skill": skill, "trueskill": rating, "trueskill_sd": deviation}
+    others["low"] = np.clip(skill - half_width, -0.5, 0.5)
+    others["high"] = np.clip(skill + half_width, -0.5, 0.5)
+    columns = ["player", "games", "win_rate", *others, "chance", "chance_low", "chance_high"]
+    table = _if_comparable(games, table.assign(**others)[columns])
     return table.sort_values(["skill", "player"], ascending=[False, True], ignore_index=True)
 
 
@@ -242,12 +248,6 @@ def _if_comparable(games: Games, table: pd.DataFrame) -> pd.DataFrame:
         if cautions.cannot_compare_players(games)
         else table
     )
-
-
-def _fitted(games: Games) -> chances.Strengths:
-    if games not in _FITTED:
-        _FITTED[games] = chances.fit(games)
-    return _FITTED[games]
 
 
 def _each_player(games: Games) -> tuple[np.ndarray, np.ndarray]:

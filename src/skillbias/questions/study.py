@@ -26,7 +26,7 @@ from skillbias.fit.within import Regression
 from skillbias.games import Games
 from skillbias.questions import cautions, logs, titles
 from skillbias.questions.request import Names, require_games
-from skillbias.support.arrays import pair_labels
+from skillbias.support.arrays import pair_labels, times
 from skillbias.support.words import as_list, count, fold
 
 NUMBERS = ["naive", "value", "se", "half_width", "low", "high", "p"]
@@ -84,6 +84,7 @@ class Study:
         """The same study, allowing for some more columns wherever it allows for `control`."""
         other = copy(self)
         other._terms = self._terms | {(name, control): by_side}
+        other._fits = dict(self._fits)  # fits with these terms are freed with that study
         return other
 
     def allows_for(self, column: str) -> bool:
@@ -102,7 +103,7 @@ class Study:
         """Whether sides make a set number of this column's moves, as they take one faction each."""
         games = self.games
         moves = np.flatnonzero(games.moves["group"] == group)
-        held = games.any_by_side(games.made_in(moves)).sum(axis=1)
+        held = times(games.any_by_side(games.made_in(moves)), np.ones(len(moves), np.int16))
         held = held[np.bincount(games.side, self.choosers(group)) > 0]
         return len(moves) > 1 and bool(np.mean((held > 0) & (held == np.median(held))) > 0.9)
 
@@ -288,5 +289,7 @@ class Study:
             by_move.append(cautions.in_a_log(self.games, self.switching(moves), self.log))
         controlled = filter(self.allows_for, self.games.moves["group"].unique())
         held_fixed = [*controlled, *(part.covers for part in parts)]
-        by_move.append(cautions.companions(self.games, moves, held_fixed))
+        by_move.append(
+            cautions.companions(self.games, moves, held_fixed, design.contrasts(self.recorded))
+        )
         return by_move

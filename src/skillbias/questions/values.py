@@ -121,6 +121,7 @@ def analyse(
     only: Names = None,
     against: str | None = None,
     with_paper: bool = True,
+    with_preference: bool = True,
     win_chances: str = "auto",
     samples: int | None = None,
     seed: int = 0,
@@ -143,7 +144,7 @@ def analyse(
         table = table.join(by_paper.set_axis(known))
         table["naive"] = table["p_cond"] - 0.5
     # A preference is for a move over all others, among many players.
-    if reference is None and not study.log:
+    if with_preference and reference is None and not study.log:
         table = table.join(preference.fit(games, games.made_in(known)).set_axis(known))
     guesses = choices.best_guesses(study, table, against_others=reference is None)
     could = table["group"].map({g: study.choosers(g).sum() for g in {*table["group"]}}).to_numpy()
@@ -157,7 +158,7 @@ def analyse(
 
     public = table[[*COLUMNS, "handicap"] if by_margin else COLUMNS].reset_index(drop=True)
     public = study.labelled(public, against=against)
-    doubts = cautions.about_the_games(games, study.fixed_skill) + study.doubts
+    doubts = cautions.about_the_games(study.recorded, study.fixed_skill) + study.doubts
     if players < verdicts.FEWEST_PLAYERS and not study.log:
         doubts.append(FEW_PLAYERS)
     if (stalled := table["converged"].eq(False)).any():

@@ -97,6 +97,9 @@ def select(rows: Sheet, request: Request) -> Sheet:
 
 def drop_repeats(rows: Sheet) -> Sheet:
     frame = rows.frame
+    game, player = (frame[name].cat.codes.to_numpy(int) for name in (GAME, PLAYER))
+    if np.diff(np.sort(game * (player.max() + 1) + player, kind="stable")).all():
+        return rows  # nobody is in a game twice, which is quick to see
     again: np.ndarray = frame.duplicated([GAME, PLAYER], keep=False).to_numpy(copy=True)
     if again.any():
         again[again] = _folded(frame[again]).duplicated()

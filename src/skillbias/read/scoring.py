@@ -88,7 +88,7 @@ def scored(rows: Sheet, layout: Layout) -> Sheet:
 
 
 def _are_all_ties(frame: pd.DataFrame) -> bool:
-    by_game = frame[SCORE].groupby(frame[GAME], observed=True)
+    by_game = frame[SCORE].groupby(frame[GAME].cat.codes)
     return (by_game.count() > 1).sum() > 2 and not (by_game.max() > by_game.min()).any()
 
 

@@ -107,5 +107,9 @@ def first_rows(frame: pd.DataFrame, game: str | None) -> pd.DataFrame:
     """Of a large table, the rows of its first games, wherever they stand."""
     if len(frame) <= SAMPLE:
         return frame
-    is_early = frame[game].isin(frame[game].head(SAMPLE // 4)) if game else np.ones(len(frame))
+    if not game:
+        return frame.take(np.arange(SAMPLE))
+    ids = frame[game].cat.codes if frame[game].dtype == "category" else frame[game]
+    first_ids = ids.head(SAMPLE // 4)
+    is_early = np.isin(ids, first_ids) if ids.dtype == int else ids.isin(first_ids)
     return frame.take(np.flatnonzero(is_early)[:SAMPLE])

@@ -1,6 +1,7 @@
 """Fill in the page, from the sections' tables and their answers."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -80,15 +81,19 @@ def write_report(
     parts: dict[str, Any] = {}
     found: list[Section] = []  # the main sections
     later: list[Section] = []  # and the extras
-    doubts = cautions.about_the_games(games, fixed_skill) + study.doubts
-    if len(games.moves):
-        values = analyse(study, win_chances=win_chances)
-        doubts = [doubt for doubt in values.doubts if doubt != FEW_PLAYERS]
-        found.append(Section("moves", "What each choice is worth", values.table, "values"))
-        later += sections.about_moves(study, games)
-        placebos = 50 if len(games) < 5_000 else 12  # many games measure each one precisely
-        check = checks.placebo_table(study, placebos=placebos)
-        parts["placebos"] = placebo_findings(check)
+    with ThreadPoolExecutor(1) as spare_core:  # the players need none of the moves' fits
+        about_games = spare_core.submit(cautions.about_the_games, games, fixed_skill)
+        rankings = () if no_names else sections.about_players(games, min_games)
+        players = spare_core.submit(lambda: list(rankings))
+        if len(games.moves):
+            values = analyse(study, win_chances=win_chances)
+            doubts = [doubt for doubt in values.doubts if doubt != FEW_PLAYERS]
+            found.append(Section("moves", "What each choice is worth", values.table, "values"))
+            later += sections.about_moves(study, games)
+            placebos = 50 if len(games) < 5_000 else 12  # many games measure each one precisely
+            parts["placebos"] = placebo_findings(checks.placebo_table(study, placebos=placebos))
+        else:
+            doubts = about_games.result() + study.doubts
     if history:
         found.append(Section("timing", "Events", timed(study, history), "timing --events EVENTS"))
     if by:
@@ -102,7 +107,7 @@ def write_report(
             for some in (found, later)
         )
     else:
-        found += sections.about_players(games, min_games)
+        found += players.result()
     of_events = history.notes if history else []
     warn(doubts + of_events)
 

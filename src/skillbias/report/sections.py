@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from skillbias import verdicts
 from skillbias.errors import InputError
 from skillbias.fit.design import FORM
 from skillbias.games import Games, move_names
@@ -76,14 +75,19 @@ def _if_possible(
 
 def about_players(games: Games, min_games: int) -> Iterator[Section]:
     yield Section(
-        "players", "Players", players.ranked(players.skills_of(games), min_games), "players"
+        "players",
+        "Players",
+        players.ranked(players.chances_of(games).sort_values("player"), min_games),
+        "players",
     )
     title = titles.of_rows(games)
     plays = pd.Series() if title is None else title.groupby(games.game).first().value_counts()
     for name in plays[plays >= min_games].index[:MOST_TITLES]:
         own = games.subset(np.bincount(games.game, title == name) > 0)
         # Few people play one title as often as they play at all.
-        ranking = players.ranked(players.skills_of(own), min(min_games, max(len(own) // 4, 3)))
+        ranking = players.ranked(
+            players.chances_of(own).sort_values("player"), min(min_games, max(len(own) // 4, 3))
+        )
         yield Section("titles", name, ranking, "players --title NAME", f"From {len(own):,} games.")
     if games.has_teams:
         teams = players.ranked(players.team_skills(games), min_games)
@@ -105,11 +109,8 @@ def seats(study: Study) -> Iterator[Section]:
         made = indicator(seat + 1)[:, 1:].tocsc().astype(np.int8)  # a blank is no seat
         # A move that belongs to one seat, as an opening does to a colour, would hide its worth.
         others = [c for c in study.controls if fold(c) in {*columns, FORM} - {fold(name)}]
-        table = analyse(study.with_controls(others).with_moves(moves, made), with_paper=False).table
+        of_seats = study.with_controls(others).with_moves(moves, made)
+        table = analyse(of_seats, with_paper=False, with_preference=False).table
         if table["value"].notna().any():
-            table["clear"] = table["verdict"].isin(verdicts.MATTERS)  # nobody prefers a seat
-            table = table.assign(
-                verdict=verdicts.direction(table, "good", "bad"), preference=np.nan
-            )
             yield Section("seats", "Seat order", table, f"values --moves {name}")
             return

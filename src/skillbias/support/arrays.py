@@ -1,5 +1,7 @@
 """Small operations on arrays of labels and columns of numbers."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
@@ -75,6 +77,12 @@ def in_precision(matrix: sparse.sparray, dtype: DTypeLike) -> sparse.sparray:
     if matrix.dtype == dtype:
         return matrix
     return type(matrix)((matrix.data.astype(dtype), matrix.indices, matrix.indptr), matrix.shape)
+
+
+def column_totals(weights: np.ndarray, matrix: sparse.csc_array) -> np.ndarray:
+    """`weights @ matrix`, without the copy in floats that scipy would make of a large matrix."""
+    ends = pairwise(matrix.indptr)
+    return np.array([(weights[matrix.indices[a:b]] * matrix.data[a:b]).sum() for a, b in ends])
 
 
 def times(matrix: sparse.sparray, columns: np.ndarray) -> np.ndarray:
