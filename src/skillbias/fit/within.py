@@ -59,10 +59,24 @@ class Regression:
         self.unit = unit
         self.outcome = outcome
         self._blocks = cache(partial(blocks, games))
-        self.solver = self._solver(controls)
-        points = outcome.points
-        result = equations.result if points is None else equations.differences @ points
-        self.result, self.converged = self._remove_skill(result[:, None], EXACT)
+        self._controls = controls
+
+    @cached_property
+    def solver(self) -> LeastSquares:
+        skills = self._skills() if self.unit.size else self._controls[:, :0]
+        terms = sparse.hstack([skills, self._controls], format="csr")
+        return LeastSquares(self.equations.differences @ terms, skills.shape[1], self.RIDGE)
+
+    @property
+    def result(self) -> np.ndarray:
+        """One column: what skills and controls leave of the results."""
+        return self._solved[0]
+
+    @cached_property
+    def _solved(self) -> tuple[np.ndarray, np.ndarray]:
+        points = self.outcome.points
+        result = self.equations.result if points is None else self.equations.differences @ points
+        return self._remove_skill(result[:, None], EXACT)
 
     def residualise(self, columns: Columns, tolerance: float = EXACT) -> Residualised:
         """Remove skills and controls from some columns."""
@@ -70,7 +84,7 @@ class Regression:
         column, converged = self._remove_skill(raw, tolerance)
         instrument = self.instrument(columns, column)
         return Residualised(
-            column, instrument, dots(raw, raw), converged & self.converged, columns.run_length
+            column, instrument, dots(raw, raw), converged & self._solved[1], columns.run_length
         )
 
     def over_equations(self, numbers: sparse.sparray) -> sparse.sparray:
@@ -154,11 +168,6 @@ class Regression:
         if self.equations.are_pairs:
             return dense(numbers, dtype)
         return times(self.equations.differences, dense(numbers, dtype))
-
-    def _solver(self, controls: sparse.csr_array) -> LeastSquares:
-        skills = self._skills() if self.unit.size else controls[:, :0]
-        terms = sparse.hstack([skills, controls], format="csr")
-        return LeastSquares(self.equations.differences @ terms, skills.shape[1], self.RIDGE)
 
     def _skills(self) -> sparse.csr_array:
         return self.games.mean_by_side(indicator(self.unit))

@@ -9,6 +9,7 @@ from scipy import special
 from skillbias import ratings
 from skillbias.errors import InputError, find, warn
 from skillbias.fit import habits, mixing, paper, skills
+from skillbias.fit.estimates import Alone
 from skillbias.fit.intervals import Z95
 from skillbias.games import Games
 from skillbias.questions import logs, request, values
@@ -61,7 +62,7 @@ def placebo_check(
 def placebo_table(
     study: Study, *, win_chances: str | None = None, placebos: int = 50, seed: int = 0
 ) -> pd.DataFrame:
-    """The work behind `placebo_check`. Without `win_chances`, the column `paper` is blank."""
+    """The work behind `placebo_check`. Without `win_chances`, only what the report shows."""
     if placebos < 2:
         raise InputError("placebos must be at least 2.")
     games = study.games
@@ -76,7 +77,10 @@ def placebo_table(
     planted = games.with_moves({name: plant(p, placebos, rng) for name, p in chances.items()})
     study = study.with_moves(planted.moves, planted.made)
     study.min_games = 1
-    table = values.fit_moves(study, planted.moves.index.to_numpy()).assign(paper=np.nan)
+    columns = study.columns(planted.moves.index.to_numpy())
+    # Cautions only widen intervals, which the report does not show.
+    table = study.estimate(columns) if win_chances else study.without_cautions(Alone(columns))
+    table["paper"] = np.nan
     if win_chances and values.paper_applies(study):
         by_paper = paper.fit(games, planted.made, ratings.win_chances(games, win_chances))
         table["paper"] = by_paper["paper"].where(table["value"].notna())

@@ -191,6 +191,10 @@ class Study:
         table["note"] = ["; ".join(note.text for note in row) for row in notes]
         return table
 
+    def without_cautions(self, part: Part) -> pd.DataFrame:
+        """Only the games and the `NUMBERS`, from one fit."""
+        return self._numbers([part], skipped=np.zeros(len(part.sources), bool))
+
     def fits(self, without: Sequence[str] = (), over_pairs: bool = False) -> Fits:
         """The regression that removes skill and the naive one, less some of the controls."""
         controls = [c for c in self.controls if fold(c) not in map(self.source_of, without)]
@@ -267,7 +271,7 @@ class Study:
         fits = [self.fits([part.covers], part.columns.over_pairs) for part in parts]
         ends = np.cumsum([len(part.sources) for part in parts])
         jobs = list(zip(parts, fits, np.split(skipped, ends[:-1]), strict=True))
-        rows = len(fits[0].within.result)
+        rows = len(self.games.game) if self._by_habits else len(fits[0].within.equations.game)
         table = pd.concat(in_parallel(fit, jobs, rows * dense_width(rows), "Values"))
         table = table.reset_index(drop=True)
         table = table.reindex(
@@ -278,6 +282,8 @@ class Study:
 
     def _cautions(self, moves: np.ndarray, parts: Sequence[Part]) -> cautions.ByMove:
         """Every caution, for each of these moves."""
+        if not moves.size:
+            return []
         by_move = [cautions.few_switches(self.games, self.switching(moves))]
         if self.follows_results:
             by_move.append(dict.fromkeys(moves, cautions.AFTER_RESULTS))

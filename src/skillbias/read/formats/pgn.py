@@ -151,4 +151,4 @@ def _main_line(text: str) -> Iterator[str]:
         if piece in ("(", ")"):
             depth = depth + 1 if piece == "(" else max(depth - 1, 0)
         elif depth == 0:
-            yield from (move[0] for move in MOVE.finditer(piece))
+            yield from map(re.Match.group, MOVE.finditer(piece))
