@@ -61,7 +61,7 @@ oldest: ## the package's tests, on the oldest libraries that pyproject.toml allo
 	$(PYTHON) -m venv build/oldest
 	sed -n 's/^    "\(.*\)>=\(.*\)",$$/\1==\2.*/p' pyproject.toml > build/oldest/floors.txt
 	build/oldest/bin/python -m pip install --quiet --disable-pip-version-check -r build/oldest/floors.txt -e . openpyxl pytest pytest-xdist trueskill
-	$(SIDE_BY_SIDE) build/oldest/bin/python -m pytest -q -n 2 tests/test_read_*.py $(patsubst %,tests/test_%.py,cautions cli every_question levels paper questions report small_logs teams timing values within writing)
+	$(SIDE_BY_SIDE) build/oldest/bin/python -m pytest -q -n 2 tests/test_read_*.py $(patsubst %,tests/test_%.py,cautions cli every_question levels paper questions regression report small_logs study teams timing values within writing)
 
 lab: $(READY) ## open the notebooks in JupyterLab
 	$(PY) -m jupyterlab notebooks
@@ -78,8 +78,8 @@ report: $(READY) ## one HTML page on your own games: GAMES=file MOVES=column [OU
 grid: $(READY) ## ask every question in every world, and rewrite the table of results (resumable)
 	$(SIDE_BY_SIDE) PYTHONPATH=benchmarks $(PY) -m grid
 
-bench: $(READY) ## measure speed, and the accuracy that the grid does not show (an hour)
-	@missed=0; for study in speed reading accuracy timing; do $(PY) benchmarks/$$study.py || missed=1; done; exit $$missed
+bench: $(READY) ## measure speed, and the accuracy that the grid does not show (under an hour)
+	@missed=0; for study in speed reading timing page accuracy; do $(PY) benchmarks/$$study.py || missed=1; done; exit $$missed
 
 book: $(READY) ## the notebooks and docs as a static site, in build/book
 	$(PY) tools/make_book.py

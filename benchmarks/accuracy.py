@@ -14,15 +14,16 @@ import real
 import small_logs
 from scipy.special import expit
 from scorecard import Scorecard
+from seeds import each_seed
 
 import skillbias as sb
 from skillbias import simulate, tta
 from skillbias.fit import preference
 from skillbias.notebook import has_download
 from skillbias.questions import values
+from skillbias.questions.study import Study
 from skillbias.simulate.leagues import BIG_LATE, COMBO
 from skillbias.simulate.trials import grade, thin, trials
-from skillbias.verdicts import MATTERS
 
 SETTINGS = {
     **simulate.POPULATIONS,
@@ -31,8 +32,14 @@ SETTINGS = {
 }
 
 
-def run(runs, **options):
-    return trials(partial(simulate.population, **options), range(runs))
+def all_trials(simulator, runs, jobs=-1):
+    return pd.concat(
+        each_seed(lambda seed: trials(simulator, [seed]), runs, jobs), ignore_index=True
+    )
+
+
+def run(runs, jobs=-1, **options):
+    return all_trials(partial(simulate.population, **options), runs, jobs)
 
 
 def populations(card):
@@ -51,10 +58,14 @@ def populations(card):
             card.check("club, shrunk", f"error {100 * got['shrunk_error']:.2f}", "below both", met)
 
 
-def false_preferences(runs, **options):
+def false_preferences(runs, jobs=-1, **options):
     """How often a 95% interval shows a preference for moves that skill has no part in choosing."""
-    sites = (simulate.population(lambdas=np.zeros(20), seed=s, **options) for s in range(runs))
-    table = pd.concat(preference.fit(site.games, site.games.made) for site in sites)
+
+    def one_site(seed):
+        games = simulate.population(lambdas=np.zeros(20), seed=seed, **options).games
+        return preference.fit(games, games.made)
+
+    table = pd.concat(each_seed(one_site, runs, jobs))
     return (table["preference"].abs() > 1.96 * table["preference_se"]).mean()
 
 
@@ -80,17 +91,26 @@ def rare_moves(moves, real, games, players, seed):
     return base.with_moves({"worthless": made}, keep=["move"] if real else [])
 
 
+def called_clear(games):
+    """The group of each move whose value is clear, and so gets a verdict."""
+    table = values.fit_moves(Study(games), games.moves.index.to_numpy(), with_naive=False)
+    return table["group"][table["clear"]]
+
+
 def false_share(moves, real, games, players, seed):
     """Of the values that one scan calls clear, the share that are worthless."""
-    table = values.estimate(rare_moves(moves, real, games, players, seed), win_chances="table")[0]
-    found = table["group"][table["verdict"].isin(MATTERS)]
-    return (found != "move").sum() / max(len(found), 1)
+    clear = called_clear(rare_moves(moves, real, games, players, seed))
+    return (clear != "move").sum() / max(len(clear), 1)
+
+
+def any_is_clear(players, games, seed):
+    worthless = simulate.population(players, games, effects=np.zeros(100), seed=seed)
+    return len(called_clear(worthless.games)) > 0
 
 
 def discoveries(card):
     for name, size in {"club": (30, 500), "site of 300": (300, 5_000)}.items():
-        table = run(1000, players=size[0], games=size[1], effects=np.zeros(100))
-        rate = table["verdict"].isin(MATTERS).groupby(table["seed"]).any().mean()
+        rate = np.mean(each_seed(partial(any_is_clear, *size), 1000))
         card.check(
             f"100 worthless moves, {name}",
             f"any clear in {rate:.1%} of 1,000 runs",
@@ -98,7 +118,7 @@ def discoveries(card):
             rate <= 0.07,
         )
     for moves, true, runs in (88, 20, 300), (3000, 0, 100), (3000, 20, 100):
-        shares = pd.Series([false_share(moves, true, 5_000, 300, seed) for seed in range(runs)])
+        shares = pd.Series(each_seed(partial(false_share, moves, true, 5_000, 300), runs))
         measured = f"false discovery rate {shares.mean():.1%} ± {shares.sem():.1%}"
         card.check(
             f"{moves:,} moves, {true} of them real, {runs} runs",
@@ -108,12 +128,9 @@ def discoveries(card):
         )
 
 
-def league_trials(seeds, **options):
-    def league(seed):
-        simulated = simulate.league(seed=seed, **options)
-        return simulated.games, simulated.truth["truth"]
-
-    return trials(league, seeds)
+def league_with_truth(seed):
+    simulated = simulate.league(seed=seed)
+    return simulated.games, simulated.truth["truth"]
 
 
 def finds_the_combo(league):
@@ -137,7 +154,7 @@ def league_events(card):
 
 
 def league(card):
-    table = league_trials(range(40))
+    table = all_trials(league_with_truth, 40)
     early = grade(table[table["group"].str.match("Age (A|I) ")])
     measured = f"coverage {early['coverage']:.1%} of {early['trials']:,.0f} trials"
     card.check("league: cards of Ages A and I", measured, "93%", early["coverage"] >= 0.93)
@@ -148,13 +165,13 @@ def league(card):
     for move, verdict in ("Pyramids", "misleading"), ("Library of Alexandria", "difficult"):
         found = (table["verdict"][table["move"] == move] == verdict).sum()
         card.check(f"league: {move} is {verdict}", f"in {found} of 40 seeds", "36", found >= 36)
-    combo, all_late, others = [], [], []
-    for seed in range(20):
+
+    def one_league(seed):
         simulated = simulate.league(seed=seed)
         marked = tta.made_when_ahead(simulated.records).set_index("move")["ahead"]
-        combo.append(finds_the_combo(simulated))
-        all_late.append(marked[BIG_LATE].all())
-        others.append(marked.drop(BIG_LATE).mean())
+        return finds_the_combo(simulated), marked[BIG_LATE].all(), marked.drop(BIG_LATE).mean()
+
+    combo, all_late, others = zip(*each_seed(one_league, 20), strict=True)
     card.check("league: its combo is found", f"in {sum(combo)} of 20 seeds", "18", sum(combo) >= 18)
     measured = f"in {sum(all_late)} of 20 seeds; other cards {np.mean(others):.1%} of the time"
     met = sum(all_late) >= 19 and np.mean(others) <= 0.05

@@ -1,9 +1,12 @@
 """Best guesses in simulated clubs, and the players' chances. accuracy.py runs these."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import real
 from scipy import special, stats
+from seeds import each_seed
 
 import skillbias as sb
 from skillbias.notebook import has_download
@@ -48,7 +51,7 @@ def clubs(card, runs=100):
     tables = []
     for games in 20, 60, 200:
         for name, spread in SPREADS.items():
-            table = pd.concat(club_values(games, spread, seed) for seed in range(runs))
+            table = pd.concat(each_seed(partial(club_values, games, spread), runs))
             guess, value = (
                 100 * np.sqrt(((table[column] - table["truth"]) ** 2).mean())
                 for column in ("shrunk", "value")

@@ -89,6 +89,13 @@ def child(*command, **options):
     return *json.loads(measured), "\n".join(printed), done.stderr
 
 
+def beside_the_release(*command, repeats):
+    """The least seconds and gigabytes that a command takes: the third release's, and then ours."""
+    with released.environment(released.THIRD) as old, released.environment(None) as new:
+        runs = [[child(*command, env=env)[:2] for env in (old, new)] for _ in range(repeats)]
+    return np.min(runs, axis=0)
+
+
 def base(card):
     import pyfixest
     import trueskill
@@ -280,17 +287,43 @@ def million(card):
     rows = rows.assign(player="p" + rows["player"].astype(str), cards=pd.concat(cards).array)
     with tempfile.TemporaryDirectory() as folder:
         rows.to_parquet(f"{folder}/games.parquet")
-        for label, order in ("fixed", []), ("drifting", ["--order", "game"]):
-            took, memory, *_ = child(
-                *COMMAND, "values", f"{folder}/games.parquet", "--moves", "cards", *order
-            )
-            met = took < 120 and memory < 4
-            card.check(
-                f"1,000,000 games from Parquet, {label} skill",
-                f"{took:.0f} s, {memory:.2f} GB",
-                "120 s, 4 GB",
-                met,
-            )
+        command = *COMMAND, "values", f"{folder}/games.parquet", "--moves", "cards"
+        (then, old_memory), fixed = beside_the_release(*command, repeats=2)
+        drifting = child(*command, "--order", "game")[:2]
+    for label, (took, memory) in {"fixed": fixed, "drifting": drifting}.items():
+        measured, met = f"{took:.0f} s, {memory:.2f} GB", took < 120 and memory < 4
+        card.check(f"1,000,000 games from Parquet, {label} skill", measured, "120 s, 4 GB", met)
+    measured = f"{fixed[0] / then:.2f} of its {then:.0f} s; it takes {old_memory:.2f} GB"
+    met = fixed[0] <= 0.65 * then and fixed[1] <= old_memory
+    card.check("fixed skill, beside the third release", measured, "0.65, in no more memory", met)
+
+
+def chess_report(card):
+    with tempfile.TemporaryDirectory() as folder:
+        chess = "report data/chess.csv.gz --moves opening --control colour --order year --out"
+        command = *COMMAND, *chess.split(), f"{folder}/chess.html"
+        (then, old_memory), (now, memory) = beside_the_release(*command, repeats=3)
+    measured = f"{now:.1f} s, {memory:.2f} GB; {now / then:.2f} of the third release's {then:.1f} s"
+    card.check("the chess report", f"{measured} in {old_memory:.2f} GB", "0.6", now <= 0.6 * then)
+
+
+def in_full(card):
+    rows, moves, made = site()
+    with tempfile.NamedTemporaryFile(suffix=".parquet") as file:
+        rows.assign(cards=listed(made, moves["move"])).to_parquet(file.name)
+        runs = [
+            [
+                pickle.loads(released.run(VALUE_A_FILE, file.name, released=r))
+                for r in (released.THIRD, None)
+            ]
+            for _ in range(5)
+        ]
+    then, now = np.min([[seconds for seconds, _ in run] for run in runs], axis=0)
+    (_, old), (_, new) = runs[0]
+    gap = ((new["value"] - old["value"]).abs() / old["se"]).max()
+    measured = f"{now:.2f} s against {then:.2f} s; within {gap:.3f} standard errors"
+    met = now <= then and gap <= 0.01
+    card.check("move_values, beside the third release", measured, "no slower; 0.01", met)
 
 
 def commands(card):
@@ -341,7 +374,5 @@ if __name__ == "__main__":
     elif sys.argv[1:2] == ["--large"]:
         print(best(lambda work: work(), 1, LARGE[sys.argv[2]][0]))
     else:
-        Scorecard().run(
-            [base, scale, many_moves, pool, large, levels, report, million, commands, journals],
-            sys.argv[1:],
-        )
+        cases = [base, in_full, scale, many_moves, pool, large, levels, report, chess_report]
+        Scorecard().run([*cases, million, commands, journals], sys.argv[1:])

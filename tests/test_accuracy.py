@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_value_is_unbiased_and_its_intervals_hold():
-    got = grade(accuracy.run(50, **accuracy.SETTINGS["club"]))
+    got = grade(accuracy.run(50, jobs=1, **accuracy.SETTINGS["club"]))
     assert got["trials"] >= 990
     assert abs(got["coverage"] - 0.95) < 3 * np.sqrt(0.95 * 0.05 / got["trials"])
     # Even with no bias, the luck left in 50 runs of 20 moves can reach this.
@@ -29,7 +29,7 @@ def test_value_is_unbiased_and_its_intervals_hold():
 
 
 def test_a_habit_is_no_preference():
-    assert accuracy.false_preferences(100, games=10_000, effects=np.zeros(20)) <= 0.07
+    assert accuracy.false_preferences(100, jobs=1, games=10_000, effects=np.zeros(20)) <= 0.07
 
 
 def test_compare_halves_finds_a_move_that_only_the_strong_can_use():

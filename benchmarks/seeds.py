@@ -1,0 +1,17 @@
+"""Repeat a simulation from seeds 0, 1, 2 and so on, on every core."""
+
+import warnings
+
+from joblib import Parallel, delayed
+
+from skillbias import SkillBiasWarning
+
+
+def each_seed(work, runs, jobs=-1):
+    """A list of `work(seed=...)`."""
+    return Parallel(jobs)(delayed(_quietly)(work, seed) for seed in range(runs))
+
+
+def _quietly(work, seed):
+    with warnings.catch_warnings(action="ignore", category=SkillBiasWarning):
+        return work(seed=seed)
