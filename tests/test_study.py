@@ -6,7 +6,7 @@ import pytest
 from helpers import league, read
 
 import skillbias as sb
-from skillbias.fit.estimates import Alone
+from skillbias.fit.estimates import Alone, Joint
 from skillbias.questions.study import Study
 
 
@@ -19,6 +19,12 @@ def test_columns_in_any_order_get_the_numbers_of_move_values(wrap, control):
     expected = sb.move_values(games, control, quiet=True).iloc[moves]
     assert table["value"].notna().all()
     np.testing.assert_allclose(table[["value", "se"]], expected[["value", "se"]], atol=1e-6)
+
+
+def test_weights_of_the_wrong_shape_are_refused():
+    columns = Study(read(league())).columns([0, 1, 2])
+    with pytest.raises(ValueError, match=r"columns x subjects, which is \(3, 1\)"):
+        Joint(columns, np.array([0]), np.eye(3))
 
 
 def test_two_moves_come_in_the_order_asked_for():

@@ -11,7 +11,7 @@ import pytest
 from helpers import league, run
 
 import skillbias as sb
-from skillbias.fit import blocks
+from skillbias.fit import batches
 from skillbias.support.writing import check_place, write_whole
 
 pytestmark = pytest.mark.slow
@@ -113,7 +113,7 @@ def test_after_a_failure_no_more_work_starts():
         time.sleep(0.01)
 
     with pytest.raises(MemoryError):
-        blocks.in_parallel(work, range(5_000), 1, "")
+        batches.in_parallel(work, range(5_000), 1, "")
     assert len(started) < 5_000
 
 

@@ -1,7 +1,7 @@
 """Our default estimate of a move's value, and its standard error: least squares with skills.
 
 This page is for reading, like paper.py. It values one move, with one skill for each player and no
-controls. The columns `value` and `se` of `move_values` are tested against it.
+controls. `move_values` is tested against it. (With dates, that needs `fixed_skill=True`.)
 
 The model gives an equation for every two opponents A and B:
 
@@ -33,7 +33,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(game: ArrayLike, player: ArrayLike, score: ArrayLike, made: ArrayLike) -> Estimate:
-    """From who played, who won and who made the move. Both numbers are NaN if nobody switches.
+    """From who played, who won and who made the move. NaN if no player ever varies the choice.
 
     `move_values` may give a larger error under 50 games, or if the move is kept for long runs.
 
@@ -49,9 +49,9 @@ def estimate(game: ArrayLike, player: ArrayLike, score: ArrayLike, made: ArrayLi
     player = np.unique(player, return_inverse=True)[1]
     made = np.asarray(made, dtype=bool).astype(float)
 
-    # Step 1: the equations. `a` and `b` are the entries of two opponents, each pair taken once.
+    # Step 1: the equations. `a` and `b` are two opponents' entries, and `won` is 1, 1/2 or 0.
     a, b, won = pairs(game, score)
-    once = a < b
+    once = a < b  # `pairs` lists them both ways round
     a, b, won = a[once], b[once], won[once]
     who = one_hot(player[a], player.max() + 1) - one_hot(player[b], player.max() + 1)
 
@@ -74,9 +74,10 @@ def estimate(game: ArrayLike, player: ArrayLike, score: ArrayLike, made: ArrayLi
     # Games in one streak are related, so their products count too. Take the larger of the two.
     # These are *cluster-robust* variances (Liang and Zeger, 1986; Aronow et al., 2015).
     by_game = push @ push * allowance_for_skills(game, player)
-    by_streak = push @ (share_a_block(game, player) @ push)
+    by_streak = push @ (share_a_block(game, player) @ push)  # its products do that work already
 
-    # A move that has won every time leaves no luck to see, yet is no certainty (Wilson, 1927).
+    # A move that always won shows no luck, yet is no certainty. Wilson's 95% interval for n wins in
+    # n games is 1.96^2 / (n + 1.96^2) long, which we take as 1.96 errors. `information` is about n.
     least = 1.96 / (information + 1.96**2)
     se = max(np.sqrt(max(by_game, by_streak)), least)
     return Estimate(float(np.clip(value, -0.5, 0.5)), float(se))
@@ -100,7 +101,7 @@ def share_a_block(game: np.ndarray, player: np.ndarray) -> sparse.csr_array:
     """Games x games: true where two games are in the same block of some player's games."""
     by_career = np.lexsort((game, player))  # the entries, player by player, in the order of play
     game, player = game[by_career], player[by_career]
-    played_before = np.arange(len(player)) - np.searchsorted(player, player)
+    played_before = np.arange(len(player)) - np.searchsorted(player, player)  # less their first
     block = np.cumsum(played_before % BLOCK == 0) - 1
     in_block = sparse.csr_array((np.ones(len(game), dtype=bool), (game, block)))
     return in_block @ in_block.T
@@ -111,14 +112,14 @@ def allowance_for_skills(game: np.ndarray, player: np.ndarray) -> float:
 
     This is the usual n / (n - k), for n comparisons and k fitted numbers (degrees of freedom).
     """
-    comparisons = np.bincount(game) - 1  # a game of four ranks its players in three steps
+    comparisons = np.bincount(game) - 1  # of four players' six gaps, three fix the rest
     seats = sparse.csr_array((np.ones(len(game)), (game, player)))
     # Only gaps in skill count, so each pool of players who meet has one skill fewer to fit.
     pools = connected_components(seats.T @ seats, directed=False)[0]
     fitted = (player.max() + 1 - pools) + 1  # the skills, and the value
 
-    # A newcomer's only game is used up by their skill, and shows no luck. So in the first n, a
-    # comparison is weighted by the share of it that the skills leave (Kish's effective count).
+    # A skill uses up one comparison, spread over its player's games: all of a newcomer's only game.
+    # Such a game shows no luck, and needs no scaling. So the n on top counts what is left (Kish).
     used = np.bincount(game, 1 / np.bincount(player)[player])
     left = np.clip(1 - used / np.maximum(comparisons, 1), 1e-9, 1)
     effective = (comparisons @ left) ** 2 / (comparisons @ left**2)

@@ -43,7 +43,8 @@ class Answer:
 
 def answer_of(table: pd.DataFrame, *, is_sorted: bool = False) -> Answer:
     """`is_sorted` keeps the order of the table's rows."""
-    if not isinstance(table, pd.DataFrame) or not {"value", "chance", "expected"} & {*table}:
+    telling = {"verdict", "differs", "chance", "expected"}  # each question's table has one
+    if not isinstance(table, pd.DataFrame) or not telling & {*table}:
         raise InputError("summary takes a question's table: call move_values or its like first.")
     table = unindexed(table).reset_index(drop=True)
     if "chance" in table:

@@ -12,7 +12,7 @@ from skillbias.cells.errors import bad_cell
 from skillbias.cells.names import BLANK, UNKNOWN, as_text, distinct, merge_spellings
 from skillbias.cells.results import NO, YES
 from skillbias.errors import InputError
-from skillbias.fit.blocks import in_parallel, slices
+from skillbias.fit.batches import in_parallel, slices
 from skillbias.support import limits
 from skillbias.support.arrays import in_precision
 from skillbias.support.words import count, fold, some

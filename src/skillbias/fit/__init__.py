@@ -2,15 +2,20 @@
 
 The words that they share:
 
-side         a team, or someone who plays alone. A *row* is one player in one game.
-equation     one comparison between sides of a game: a row of the regression.
+row          one player in one game. A *side* is a team, or someone who plays alone.
+equation     one comparison between sides of a game.
+surplus      the opponents that a side beat, less half of all its opponents.
 column       what is valued, as a number for each side: usually 1 if it made the move.
+term         a column that is only allowed for, as a control's are.
 unit         which skill a row uses. A player has one, or one for each period of their career.
+pool         players who meet, if only through others.
 residualise  take from a column all that skills and controls explain. The *residual* is left.
 information  the sum of a residualised column's squares. The larger, the surer its slope.
-instrument   a column's stand-in, used only in habits.py. Elsewhere it is the column itself.
+instrument   what a result is multiplied by to get a slope: the column itself, except in habits.py.
 run          games in a row in which a player kept a choice.
+block        twenty of a player's games in a row, which may share their luck.
 
-The value is fitted by within.py, on the equations of design.py, with the errors of intervals.py.
-estimates.py chooses which columns are fitted together. The other files each add one thing.
+The value: design.py sets up the equations, within.py fits them with solver.py, and intervals.py
+gives the errors. estimates.py, joint.py and levels.py fit several columns. The cautions rest on
+careers.py, variation.py and mixing.py. The players' own numbers are in skills.py and chances.py.
 """

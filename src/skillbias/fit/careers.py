@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
-from skillbias.fit.blocks import Done, in_parallel, slices
+from skillbias.fit.batches import Done, in_parallel, slices
 from skillbias.fit.columns import Columns
 from skillbias.fit.makers import moves_at_once
 from skillbias.games import Games

@@ -16,7 +16,7 @@ from skillbias.games import Games, once_for_games
 from skillbias.support.arrays import indicator, pair_labels, positions
 from skillbias.support.words import fold
 
-FIRST_PERIOD = 16  # games before a player first gets a new skill; each later period is double
+FIRST_PERIOD = 16  # games. Each period is twice the last, so new skills come at 16, 48, 112, ...
 FORM = "form"  # the control for each player's last three results
 NAME_THE_ORDER = "Name a column of dates with --order, or the game column if its ids count up."
 MOST_LEVELS = 12  # a numeric control with more values than this is a quantity, not a category
@@ -44,22 +44,25 @@ def contrasts(games: Games) -> Equations:
     """n - 1 equations for a game of n sides, on which least squares equals that on all its pairs.
 
     They are orthogonal contrasts: side 0 against 1 and 2 against 3, then those two against these
-    two, and so on. Each is scaled so that their squares sum to those of the pairs' differences.
+    two, and so on. Among three sides they are A - B, and (A + B) / 2 - C. Each is scaled to a
+    length of the root of n, for then their squares sum to those of all the pairs' differences.
     """
-    position = positions(games.game_of_side)
-    # Each side but a game's first opens the right half of one equation.
+    sides = games.size  # for each side, how many there are in its game
+    position = positions(games.game_of_side)  # 0 for a game's first side, 1 for its second, ...
+    # Each side but the first has an equation. It sets that side and some after it (the right
+    # group) against some before it (the left group).
     opens = np.flatnonzero(position)
-    left = position[opens] & -position[opens]  # its sides: the largest power of 2 that divides it
-    right = np.minimum(left, games.size[opens] - position[opens])
-    scale = np.sqrt(games.size[opens] * left * right / (left + right))
+    left = position[opens] & -position[opens]  # its size: 1, 2, 1, 4, 1, 2, 1, 8, ... by position
+    right = np.minimum(left, sides[opens] - position[opens])  # the same, or as many as remain
+    scale = np.sqrt(sides[opens] / (1 / left + 1 / right))
 
-    # An entry for each side in each equation: the left half's mean, less the right half's.
+    # An entry for each side in each equation: the left group's mean, less the right group's.
     equation = np.repeat(np.arange(len(opens), dtype=np.int32), left + right)
-    offset = positions(equation) - left[equation]  # from the side that opens the right half
+    offset = positions(equation) - left[equation]  # from the first side of the right group
     weight = np.where(offset < 0, 1 / left[equation], -1 / right[equation])
     side = (opens[equation] + offset).astype(np.int32)
     differences = sparse.csr_array((weight * scale[equation], (equation, side)))
-    result = differences @ (games.surplus / games.size)
+    result = differences @ (games.surplus / sides)
     return Equations(differences, result, games.game_of_side[opens], False)
 
 
@@ -97,7 +100,7 @@ def control_columns(games: Games, names: Sequence[str]) -> sparse.csr_array:
         elif name in groups:
             moves = np.flatnonzero(games.moves["group"] == name)
             terms.append(games.any_by_side(games.made[:, moves]))
-        elif games.ordered:
+        elif games.ordered:  # all that is left is FORM
             terms.append(games.mean_by_side(sparse.csr_array(games.form)))
         else:
             raise InputError(f"The control {FORM!r} needs the order of play. {NAME_THE_ORDER}")

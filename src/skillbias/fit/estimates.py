@@ -15,7 +15,7 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias.fit import careers, variation
-from skillbias.fit.blocks import by_blocks, dense_width, in_parallel, stacked
+from skillbias.fit.batches import by_batches, dense_width, in_parallel, stacked
 from skillbias.fit.columns import Columns, Residualised
 from skillbias.fit.habits import HabitRegression
 from skillbias.fit.joint import JointFit
@@ -65,13 +65,13 @@ def _alone(regression: Regression, columns: Columns) -> pd.DataFrame:
     rows = len(regression.result)
 
     def fit(moves: np.ndarray, tolerance: float) -> pd.DataFrame:
-        def block(chosen: slice) -> dict[str, np.ndarray]:
+        def batch(chosen: slice) -> dict[str, np.ndarray]:
             residualised = regression.residualise(columns[moves[chosen]], tolerance)
             left = ratio(residualised.information, residualised.raw_squares, 0)
             slopes = regression.slopes(residualised, regression.result)
             return slopes | {"left": left, "raw_squares": residualised.raw_squares}
 
-        return by_blocks(block, len(moves), rows, "Values")
+        return by_batches(batch, len(moves), rows, "Values")
 
     return roughly_first(fit, np.arange(len(columns)), regression, len(columns))
 
@@ -113,6 +113,11 @@ class Joint:
     null: np.ndarray | float = 0  # what `p` tests each row against
     covers: str = ""  # a move column that is here in full, and so must not be a control too
     levels: int = 0  # if a move has so many rows, give each one's `correlation` with those
+
+    def __post_init__(self) -> None:
+        shape = len(self.columns), len(self.subjects)
+        if self.weights is not None and self.weights.shape != shape:
+            raise ValueError(f"The weights must be columns x subjects, which is {shape}.")
 
     @property
     def sources(self) -> np.ndarray:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from skillbias.fit.blocks import in_parallel, slices
+from skillbias.fit.batches import in_parallel, slices
 from skillbias.fit.outcomes import Outcome
 from skillbias.fit.solver import Operator
 from skillbias.games import Games, once_for_games

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from skillbias.errors import InputError
-from skillbias.fit.blocks import IN_FLIGHT, by_blocks, dense_width, in_parallel, slices
+from skillbias.fit.batches import IN_FLIGHT, by_batches, dense_width, in_parallel, slices
 from skillbias.fit.columns import Columns, Residualised
 from skillbias.fit.intervals import bounds
 from skillbias.fit.within import Regression
@@ -101,7 +101,7 @@ class JointFit:
         instruments = ratio(self.inverse.T @ weights, spread, 0)
         residual = self.regression.result - self._residualise(self.coefficients).column
 
-        def block(chosen: slice) -> dict[str, np.ndarray]:
+        def batch(chosen: slice) -> dict[str, np.ndarray]:
             residualised = self._residualise(columns[:, chosen])
             own = self.regression.instrument(
                 self.columns @ instruments[:, chosen], residualised.column
@@ -110,7 +110,7 @@ class JointFit:
             slopes = len(self.identified)
             return self.regression.slopes(replace(residualised, instrument=own), result, slopes)
 
-        table = by_blocks(block, len(value), len(residual), "Intervals")
+        table = by_batches(batch, len(value), len(residual), "Intervals")
         known = np.where(table["value"].isna(), np.nan, value)
         return table.assign(
             **bounds(known, table["half_width"].to_numpy(), self.regression.outcome)

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import special
 
 from skillbias.fit import careers, variation
-from skillbias.fit.blocks import dense_width, in_parallel, slices, stacked
+from skillbias.fit.batches import dense_width, in_parallel, slices, stacked
 from skillbias.fit.columns import Residualised
 from skillbias.fit.estimates import Alone, Fits, roughly_first
 from skillbias.fit.within import CLOSE, Regression
@@ -43,13 +43,13 @@ class AtLevels(Alone):
         moves = np.unique(wanted // levels)
 
         def fit_some(some: np.ndarray, tolerance: float) -> pd.DataFrame:
-            def block(chosen: slice) -> dict[str, np.ndarray]:
+            def batch(chosen: slice) -> dict[str, np.ndarray]:
                 sets = self.sets[some[chosen]]
                 naive = self._slopes(fits.naive, sets, CLOSE)["value"]
                 return self._slopes(fits.within, sets, tolerance) | {"naive": naive}
 
             jobs = slices(len(some), max(dense_width(rows) // levels, 1))
-            return stacked(in_parallel(block, jobs, 4 * rows * dense_width(rows), "Values"))
+            return stacked(in_parallel(batch, jobs, 4 * rows * dense_width(rows), "Values"))
 
         table = roughly_first(fit_some, moves, fits.within, levels * len(moves))
         table = table.iloc[np.searchsorted(moves, wanted // levels) * levels + wanted % levels]

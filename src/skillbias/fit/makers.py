@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.fit.blocks import in_parallel, slices, stacked
+from skillbias.fit.batches import in_parallel, slices, stacked
 
-ENTRIES = 150_000  # moves made, in a block of average moves
+ENTRIES = 150_000  # moves made, in a batch of average moves
 
 
 class Makers:

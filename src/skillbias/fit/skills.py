@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.fit.blocks import in_parallel
+from skillbias.fit.batches import in_parallel
 from skillbias.fit.design import contrasts
 from skillbias.fit.solver import conjugate_gradients
 from skillbias.games import Games
@@ -26,7 +26,11 @@ def ridge_skills(
     allow_for_moves: bool = False,
     tolerance: float = 1e-6,
 ) -> np.ndarray:
-    """Solve (X'X + 8 I) s = X'(y - 1/2): players x fits. `use` says which games are in each fit."""
+    """Players x fits: the s that solves (X'X + 8 I) s = X'(y - 1/2). X says who met whom.
+
+    `use` (games x fits) says which games are in each fit; by default there is one, of all. With
+    `allow_for_moves`, what a player's moves are worth is not counted as their skill.
+    """
     equations = contrasts(games)
     terms = games.mean_by_side(indicator(games.player))
     if allow_for_moves:
@@ -35,17 +39,17 @@ def ridge_skills(
     transpose = design.T.tocsr()
     squares = transpose.power(2)
 
-    def solve(uses: np.ndarray) -> np.ndarray:
-        used = uses[equations.game]
-        diagonal = squares @ used + RIDGE
+    def solve(games_in_fit: np.ndarray) -> np.ndarray:
+        counts = games_in_fit[equations.game]  # equations x fits
+        diagonal = squares @ counts + RIDGE
 
         def apply(skills: np.ndarray) -> np.ndarray:
             gaps = design @ skills
-            gaps *= used
+            gaps *= counts
             return transpose @ gaps + RIDGE * skills
 
-        target = transpose @ (used * equations.result[:, None])
-        # The ridge bounds the condition number, so this always converges.
+        target = transpose @ (counts * equations.result[:, None])
+        # With the ridge there is always one clear solution, so this always converges.
         solved = conjugate_gradients(
             apply, lambda residual: residual / diagonal, target, tolerance
         )[0]
@@ -53,7 +57,7 @@ def ridge_skills(
 
     if use is None:
         return solve(np.ones((len(games), 1), bool))
-    halves = np.array_split(use, 2, axis=1)
+    halves = np.array_split(use, 2, axis=1)  # one for each core
     return np.hstack(in_parallel(solve, halves, len(equations.game) * FOLDS // 2, "Skills"))
 
 
@@ -78,17 +82,20 @@ def stronger_games(games: Games) -> np.ndarray:
 def skill_errors(games: Games) -> np.ndarray:
     """The standard error of each ridge skill, relative to the average player.
 
-    It has two parts: the luck in results, taken to be as large as if sides finished at random, and
-    the pull of the ridge on true skills, whose variance the ridge takes to be 1 / 32.
+    It has two parts. One is the luck in results, taken to be as large as if sides finished at
+    random. The other is the ridge's pull. A ridge of 8 suits true skills whose variance is 1/8
+    of a duel's luck, which is 1/4. So the pull adds 8^2 x (1/4) / 8 = RIDGE / 4 to the scatter.
     """
     equations = contrasts(games)
     design = equations.differences @ games.mean_by_side(indicator(games.player))
-    luck = (np.bincount(games.game_of_side)[equations.game] + 1) / 12
+    sides = np.bincount(games.game_of_side)[equations.game]
+    luck = (sides + 1) / 12  # the variance of an equation's result, if the order is random
     if games.n_players > MOST_EXACT:  # opponents' and teammates' skills are taken as known
         squares = design.power(2).T
         return np.sqrt(squares @ luck + RIDGE / 4) / (squares.sum(axis=1) + RIDGE)
     ridge = RIDGE * np.eye(games.n_players)
     inverse = np.linalg.inv((design.T @ design).toarray() + ridge)
-    inverse -= inverse.mean(axis=0)
+    inverse -= inverse.mean(axis=0)  # so that it gives each skill less the mean of all
     scatter = (design.T @ sparse.diags_array(luck) @ design).toarray() + ridge / 4
-    return np.sqrt((inverse @ scatter * inverse).sum(axis=1))
+    variance = (inverse @ scatter * inverse).sum(axis=1)  # the diagonal of inverse scatter inverse'
+    return np.sqrt(variance)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.fit.blocks import in_parallel, slices
+from skillbias.fit.batches import in_parallel, slices
 from skillbias.fit.columns import Columns
 from skillbias.fit.design import Equations, contrasts
 from skillbias.fit.makers import Makers, by_makers, moves_at_once

@@ -110,10 +110,8 @@ def why_missing(table: pd.DataFrame, min_games: int, remedy: str) -> list[Note]:
         ),
         "no number: the solver did not converge; try fewer controls": table["converged"].eq(False),
     }
-    otherwise = (
-        f"cannot be estimated: it always goes with a control, or with some players; try {remedy}"
-    )
-    chosen = np.select(list(reasons.values()), list(reasons), otherwise)
+    otherwise = "cannot be estimated: it always goes with a control, other moves or some players"
+    chosen = np.select(list(reasons.values()), list(reasons), f"{otherwise}; try {remedy}")
     return [Note("missing", True, str(text)) for text in chosen]
 
 

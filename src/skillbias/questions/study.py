@@ -18,7 +18,7 @@ from scipy import sparse
 from skillbias import verdicts
 from skillbias.errors import find
 from skillbias.fit import careers, design, habits, joint, outcomes
-from skillbias.fit.blocks import dense_width, in_parallel
+from skillbias.fit.batches import dense_width, in_parallel
 from skillbias.fit.columns import NO_MOVE, Columns
 from skillbias.fit.estimates import Alone, Fits, Joint, Part
 from skillbias.fit.intervals import spanning

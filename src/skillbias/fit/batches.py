@@ -1,4 +1,4 @@
-"""Work on a few columns at a time, on every core that memory allows."""
+"""Work on a few columns at a time, which is a *batch*, on every core that memory allows."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +16,7 @@ Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 CORES = joblib.cpu_count()
-IN_FLIGHT = 48_000_000  # numbers in all the blocks at work; each is copied a few times
+IN_FLIGHT = 48_000_000  # array elements in all the batches at work; each is copied a few times
 
 _libraries = cache(ThreadpoolController)  # finding them takes a moment
 
@@ -24,7 +24,7 @@ _libraries = cache(ThreadpoolController)  # finding them takes a moment
 def in_parallel(
     work: Callable[[Job], Done], jobs: Sequence[Job], numbers: int, label: str
 ) -> list[Done]:
-    """`work` on each job, in order. One job holds about `numbers` numbers at a time."""
+    """`work` on each job, in order. One job holds about `numbers` array elements at a time."""
     threads = int(np.clip(IN_FLIGHT // max(numbers, 1), 1, CORES))
     if len(jobs) == 1:
         return [work(jobs[0])]
@@ -44,14 +44,15 @@ def slices(columns: int, width: int) -> list[slice]:
 
 
 def dense_width(rows: int, most: int = 8) -> int:
-    """How many dense columns to take at once, so that two blocks fit in memory."""
+    """How many dense columns to take at once, so that two cores can each hold a batch."""
     return int(np.clip(IN_FLIGHT // 2 // rows, 1, most))
 
 
-def by_blocks(
+def by_batches(
     work: Callable[[slice], dict[str, np.ndarray]], columns: int, rows: int, label: str
 ) -> pd.DataFrame:
     """Run `work` on slices of some columns of length `rows`. The result has a row for each."""
+    # Wide batches are quicker, but there should be a few, to share between the cores.
     width = dense_width(rows, most=int(np.clip(columns / 4, 8, 32)))
     return stacked(in_parallel(work, slices(columns, width), rows * width, label))
 
