@@ -94,10 +94,10 @@ def test_the_leader_comes_with_its_chance_of_being_best():
 
 def test_twice_as_many_games():
     assert said(SCALE[0], move("A", 1, half=12), move("B", 0, half=12))[-1] == (
-        "Where it is too early to tell, the range is about ±12 points. To find smaller edges, "
-        "play on: twice as many games would show one of 8 points."
+        "Where nothing was found, the games pin a value down only to within about 12 points. "
+        "Twice as many games would narrow that to 8."
     )
-    assert "twice" not in " ".join(said(SCALE[0], SCALE[3]))
+    assert "Twice" not in " ".join(said(SCALE[0], SCALE[3]))
 
 
 def test_skill_is_blamed_only_where_a_move_looks_that_way_and_it_is_clear_who_chooses_it():

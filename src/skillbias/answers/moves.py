@@ -127,8 +127,8 @@ def more_games(rows: pd.DataFrame) -> list[str]:
     now = scale_of(rows) * (open_["most"] - open_["least"]).median() / 2
     later, digits = now / np.sqrt(2), int(now < 5)
     return [
-        f"Where it is {TOO_EARLY}, the range is about ±{now:.{digits}f} points. To find smaller "
-        f"edges, play on: twice as many games would show one of {later:.{digits}f} points."
+        f"Where nothing was found, the games pin a value down only to within about "
+        f"{now:.{digits}f} points. Twice as many games would narrow that to {later:.{digits}f}."
     ]
 
 
@@ -165,7 +165,7 @@ def _matchups(rows: pd.DataFrame) -> list[str]:
     return [
         f"{found}. To counter is to do better than the two choices' overall strengths predict.",
         f"The biggest edge is {name(first['name'])}, at {_worth(first, scale_of(rows))}"
-        + ("." if first["is_found"] else ", which overall strength may explain."),
+        + ("." if first["is_found"] else ", but that may only be the stronger choice winning."),
         *more_games(rows),
     ]
 
@@ -219,10 +219,14 @@ def _timed(rows: pd.DataFrame) -> list[str]:
     top = (found if len(found) else rows).iloc[0]
     kinds = names(rows.attrs.get("standing", rows["move"]))
     trust = re.findall(r"(?:trust it|doubt its size|probably real)[^;]*", top["note"])
+    doubted = found["name"][found["note"].str.contains("doubt its size")]
+    doubted = doubted.drop(top.name, errors="ignore")
+    others = f" For {names(doubted)}, an unrecorded lead may be the cause." if len(doubted) else ""
     return [
-        f"Being first to {name(top['name'])} is worth {_worth(top)}, between equal sides that "
-        f"stood equally well just before. Uncorrected, it seems worth {points(top['naive'])}."
-        + "".join(f" {words.capitalize()}." for words in trust),
-        f"The standing is each side's lead in {kinds}. A lead in anything else was not recorded, "
-        "and still counts in an event's favour.",
+        f"Being first to {name(top['name'])} is worth {_worth(top)}, if both sides were "
+        f"equally skilled and level until then. Uncorrected, it seems worth {points(top['naive'])}."
+        + "".join(f" {words.capitalize()}." for words in trust)
+        + others,
+        f"Who was ahead (the standing) is judged by {kinds}. Nothing else was recorded, so an "
+        "event also gets the credit for any other lead that its side already had.",
     ]

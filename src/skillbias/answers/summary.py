@@ -20,13 +20,16 @@ NUMBERS = ["best guess", "estimate", "95% range", "uncorrected", "expected", "ha
 NUMBERS += ["rank", "chance", "won"]  # the headings of columns that do not hold words
 HEADINGS = {"against": "matchup", "partner": "pair", "skill_removed": "event"}
 KEY = {
-    "best guess": "The best guess has skill removed, and leans toward average to allow for luck.",
+    "best guess": (
+        "The best guess has skill removed. Since big results are often partly luck, it is pulled "
+        "toward average, and so may sit near one end of its range."
+    ),
     "estimate": "The estimate has the players' skill removed.",
-    "uncorrected": "Uncorrected is the usual number, with skill left in.",
+    "uncorrected": "Uncorrected is the edge that plain win rates show, with skill left in.",
     "expected": "Expected is what the two choices' overall strengths predict.",
     "handicap": "The handicap is what to {} its player's score to make it an average choice.",
 }
-BY_LUCK = "A range that stays on one side of 0 can still be luck, when so many rows are compared."
+BY_LUCK = "Among many, a range can miss 0 by luck alone, so a finding takes more than that."
 
 
 @dataclass(frozen=True)
@@ -129,10 +132,10 @@ def _heading(word: str, otherwise: str, taken: str = "") -> str:
 def _key(rows: pd.DataFrame, shown: pd.DataFrame) -> str:
     unit = "In points of win chance: +3 turns 50% into 53%."
     if "outcome" in rows:
-        unit = "In the game's own points: +3 finishes 3 points better."
+        unit = "In the game's own points: +3 means a score that is better by 3."
     said = [unit, *(words for column, words in KEY.items() if column in shown)]
     if "skill_removed" in rows:
-        said[1] = "The estimate is between sides of equal skill that stood equally well."
+        said[1] = "The estimate is between sides that were equally skilled, and level until then."
     if against := rows.attrs.get("against"):
         said.append(f"Each is set against {printable(against)}.")
     usual = rows.get("expected", 0)
@@ -177,9 +180,10 @@ def screen(answer: Answer, top: int | None = None, is_sorted: bool = False) -> s
     parts = ["\n".join(parts), _aligned(answer.shown.loc[chosen.index]) if len(chosen) else ""]
     notes = _notes(chosen) + _notes(rows.drop(known.index), has_numbers=False)
     if len(chosen) < len(known):
-        notes.insert(
-            0, f"Shown: {len(chosen):,} of {count(len(known), 'row')}. For all, add --top 0."
-        )
+        is_first = chosen.index.equals(known.index[: len(chosen)])
+        which = "" if is_first else ", the clearest and the most played"
+        shown = f"Shown: {len(chosen):,} of {count(len(known), 'row')}{which}."
+        notes.insert(0, f"{shown} For all, add --top 0.")
     parts += ["\n".join(map(text.wrap, notes)), text.wrap(answer.key) if len(chosen) else ""]
     return "\n\n".join(filter(None, parts))
 

@@ -77,7 +77,7 @@ def show_table(files: Files) -> tuple[Sheet, Options]:
 def choose_reading(table: Sheet, readings: list[Options]) -> Options | None:
     if len(readings) < 2:  # if none passes, begin with what the headers say
         return readings[0] if readings else draft(table, Request()).keywords()
-    st.info("Several readings fit, and they disagree. Take the nearest: you can mend it next.")
+    st.info("Several readings fit, and they disagree. Take the best: you can correct it next.")
     for number, reading in enumerate(readings, 1):
         games = games_from(sample_of(table, reading.get("game")), reading)
         box = st.container(border=True)
@@ -103,6 +103,8 @@ def show_games(table: Sheet, options: Options | None) -> Games | None:
         st.warning("This reading looks wrong. The notes below say why.")
     for note in games.notes or ["Nothing was set aside."]:
         st.text(note)
+    if not games.ordered:
+        st.caption("If a column holds the dates, pick it under *Teams, dates, titles and lists*.")
     return games
 
 

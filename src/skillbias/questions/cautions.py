@@ -49,8 +49,8 @@ LIFTS_THE_RATING = Note(
     "kept for long, so on a ladder its worth is understated: wins bring stronger opponents",
 )
 POORLY_MIXED = (
-    "The players fall into groups that seldom meet, as on a ladder or in divisions. Values hold, "
-    "but a player can be compared only with those they meet, so players get no range."
+    "The players fall into groups that seldom meet, as on a ladder or in divisions. That does no "
+    "harm to the moves' values. But distant players cannot be compared, so players get no range."
 )
 
 
@@ -119,8 +119,8 @@ def about_the_games(games: Games, fixed_skill: bool) -> list[str]:
     doubts = []
     if not games.ordered and not fixed_skill:
         doubts.append(
-            "With no dates, each player's skill is held fixed, so a move taken up while improving "
-            f"looks too good. {design.NAME_THE_ORDER}"
+            "With no dates named, each player's skill is held fixed, so a move taken up while "
+            f"improving looks too good. {design.NAME_THE_ORDER}"
         )
     return doubts + about_the_players(games)
 

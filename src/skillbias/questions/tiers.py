@@ -25,7 +25,7 @@ TIERS = {
 }
 KEY = (
     "Best guesses in points of win chance (+3 turns 50% into 53%), with the players' skill "
-    "removed. Where the games narrow it down, each has the ranks that it could hold."
+    "removed. A rank such as 1 to 3 says where in the list a choice could truly belong."
 )
 DRAWS = 1_000
 MOST_GREY = 12  # moves that a tier without a finding lists; more get one line

@@ -24,7 +24,7 @@ DOUBTS = ["of_makers", "of_results", "is_the_result", "tied", "with_ties"]
 MOST_PAIRS = 1_000_000
 MOST_EVENTS = 30_000_000
 DECIDED = 0.9  # the share of who makes a move, from which the standing all but decides it
-ALL_BUT_DECIDED = "no verdict: who is ahead all but decides who gets it, so little can be compared"
+ALL_BUT_DECIDED = "no verdict: it nearly always goes to the side that is already ahead"
 NEVER_FIRST = "cannot be estimated: no side ever made it before an opponent did"
 IS_THE_RESULT = "no verdict: making it is all but the same as the result"
 ALWAYS_TIED = "no verdict: other events always share its time; finer times would settle it"
@@ -34,10 +34,10 @@ TIED = (
 )
 TRUST = [  # by how strong a lead that was not recorded would have to be, beside the standing
     "doubt its size: even a modest lead that was not recorded could explain it",
-    "probably real: an unrecorded lead would need half the weight of all the rest to explain it",
-    "trust it: an unrecorded lead would need more weight than all the rest to explain it",
+    "probably real: only a large lead that was not recorded could explain it away",
+    "trust it: to explain it away, an unrecorded lead must matter more than all that was recorded",
 ]
-NO_STANDING = "doubt its size: next to nothing was recorded before it, so any lead is still in it"
+NO_STANDING = "doubt its size: too little was recorded before it to tell who was already ahead"
 
 
 def timed_values(

@@ -23,6 +23,8 @@ from skillbias.support.words import fold
 SEATS = ("seat", "startposition", "turn order", "turn_order", "colour", "side", "start_player")
 MOST_SEATS, MOST_TITLES = 12, 8
 MOST_PLAYED = 20  # moves in combos and in "For whom?", and choices in the grid of matchups
+BY_SCORE = "This is about scoring, not winning, so its findings may differ from those above."
+SPLIT = "Each line has only a part of the games, so it may be less sure than the whole was."
 
 
 class Section(NamedTuple):
@@ -56,12 +58,13 @@ def about_moves(study: Study, games: Games) -> Iterator[Section]:
         )
         return analyse(by_score).table
 
-    yield from _if_possible("margins", "Scores and handicaps", margins, "values --outcome margin")
+    by_score = _if_possible("margins", "Scores and handicaps", margins, "values --outcome margin")
+    yield from (section._replace(remark=BY_SCORE) for section in by_score)
     for by, heading in {"skill": "Weaker and stronger players", "practice": "Practice"}.items():
         with suppress(InputError):
             table = by_level(study, by, only=list(common))[0]
             if table["p"].notna().any():
-                yield Section(by, heading, table, f"values --by {by}", only)
+                yield Section(by, heading, table, f"values --by {by}", f"{SPLIT} {only}".strip())
 
 
 def _if_possible(
