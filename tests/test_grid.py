@@ -102,7 +102,8 @@ def test_no_two_parts_of_a_report_disagree(name, tmp_path):
         rows = rows_under(heading)
         said = str(heading.find_next(class_="answer"))
         for listed, verb in re.findall(
-            r"((?:<b>.*?</b>(?:, | and )?)+?)(?:\d+ more)? ((?:probably )?h[eu][lr][pt])", said
+            r"((?:<b>.*?</b>(?:, | and )?)+?)(?:\d+ more)? ((?:probably )?h[eu][lr][pt])(?!s or)",
+            said,
         ):
             for move in BeautifulSoup(listed, "html.parser")("b"):
                 assert rows["finding"][move.text] == verb + "s"

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.sparse.linalg import lsqr
 from scipy.special import expit
 
 from skillbias.fit import design
@@ -63,11 +64,13 @@ class Timeline:
 
     def ties(self, kind: int) -> sparse.csr_array:
         """Pairs x kinds: what other events add to those leads at the very moment of a move."""
-        moment = self.race(kind)[1]
-        is_other = np.arange(self.kinds.shape[1]) != kind
-        return sparse.csr_array(
-            (self.leads(np.nextafter(moment, np.inf)) - self.leads(moment)) * is_other
-        )
+        direction, moment = self.race(kind)
+        ties = self.leads(np.nextafter(moment, np.inf)) - self.leads(moment)
+        ties = sparse.csr_array(ties * (np.arange(ties.shape[1]) != kind))
+        # Leave out what the opponent always takes instead: the move's value is relative to that.
+        slopes = lsqr(ties, direction, atol=1e-10, btol=1e-10)[0]
+        is_exact = np.allclose(ties @ slopes, direction, atol=1e-4)
+        return sparse.csr_array(ties * (slopes > -1e-4)) if is_exact else ties
 
     def is_the_result(self, kind: int) -> bool:
         """Whether a move comes late, and all but always goes with winning, or with losing."""

@@ -18,8 +18,8 @@ from skillbias.questions.study import Study
 
 FEW_GAMES = 50
 TOO_MANY_NEWCOMERS = (
-    "These teams have too few games to rate every player. What more games would show depends on "
-    "how many of the players return, so no number of them is given."
+    "The players in these teams have under four games each. What more games would show depends on "
+    "how many of them return, so no number is given."
 )
 
 
@@ -199,13 +199,15 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     # Many games in a few long runs say little about what more of them would show.
     varies &= ~table["note"].str.contains("no verdict")
     varies &= ~((table["games"] >= FEW_GAMES) & (half_width > 1.1 * Z95 * table["se"]))
-    if habits.is_needed(games, games.player):
+    by_habits = habits.is_needed(games, games.player)
+    if by_habits and len(games.game) < 4 * games.n_players:
         warn([TOO_MANY_NEWCOMERS])
         varies &= False
     growth = (for_one_game / margin) ** 2 / table["games"].where(varies)
     # The players' skills have used up some of these games, and need not be learnt again.
     log = logs.find_log(games)
     skills_fitted = (log.games if log else games).n_players
-    spare = max(1 - skills_fitted / (len(games.size) - len(games)), 0.25)
+    results = len(games.game) if by_habits else len(games.size) - len(games)
+    spare = max(1 - skills_fitted / results, 0.25)
     more = np.ceil(len(games) * (growth - 1) * np.where(half_width.notna(), spare, 1)).clip(lower=0)
     return table[["group", "move"]].assign(margin=half_width, more_games=more.astype("Int64"))
