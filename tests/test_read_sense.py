@@ -224,6 +224,12 @@ def test_typed_flags_are_checked_too(word):
     assert "nearly every game is a draw" in readings.objections(table)[0]
 
 
+def test_a_large_file_listed_seat_by_seat_is_checked_on_whole_games():
+    game, seat = np.tile(np.arange(1_500), 10), np.repeat(np.arange(10), 1_500)
+    table = pd.DataFrame({"game": game, "player": (game + 7 * seat) % 97, "team": seat // 5})
+    assert sb.read_games(table.assign(won=(game + seat // 5) % 2)).notes == ()
+
+
 def test_one_column_named_for_two_things():
     table = pd.DataFrame(seated(game, "player", "score") for game in games_of(2))
     with pytest.raises(sb.InputError, match="named for two things"):
