@@ -14,6 +14,7 @@ from test_read_guesses import PEOPLE, in_order, random_games, seated, winners
 
 import skillbias as sb
 from skillbias.read import readings, sheet
+from skillbias.read.build import games_from
 from skillbias.read.sentences import first_games
 
 pytestmark = pytest.mark.slow
@@ -24,6 +25,11 @@ def word(request):
     """Gives a new header that means nothing."""
     rng = random.Random(request.node.name)
     return lambda: "".join(rng.choices(ascii_lowercase, k=7))
+
+
+def objections(table, **options):
+    """What speaks against exactly this reading."""
+    return readings.objections_to(games_from(readings.raw_table(table), options))
 
 
 def games_of(sides, size=1):
@@ -54,7 +60,7 @@ def test_places_overrule_a_score_that_nearly_agrees_but_seats_do_not(word):
     assert f"Took the result from {came!r}" in said(read(table))
     assert f"use --rank {came}" in said(read(table, score="score"))
     assert not read(table.drop(columns=came)).notes
-    assert f"{started!r} may not be the result" in readings.objections(table, rank=started)[0]
+    assert f"{started!r} may not be the result" in objections(table, rank=started)[0]
 
 
 def test_a_tidy_table_keeps_the_result_that_was_asked_for(word, tmp_path, capsys):
@@ -214,14 +220,14 @@ def test_the_choice_belongs_to_the_side_that_another_column_names(word):
 def test_typed_flags_are_checked_too(word):
     table = pd.DataFrame(seated(game, "player", "score") for game in games_of(2))
     table = table.assign(low=table.index % 3, first=table.index + 100, second=table.index + 500)
-    assert not readings.objections(table)
+    assert not objections(table)
     assert "'1' never wins" in said(read(table, score=["low", "score2"]))
     assert (
         "nobody plays twice"
-        in readings.objections(table, player=["first", "second"], score=["score1", "score2"])[0]
+        in objections(table, player=["first", "second"], score=["score1", "score2"])[0]
     )
     table["score1"] = table["score2"].where(table.index > 1, 0)
-    assert "nearly every game is a draw" in readings.objections(table)[0]
+    assert "nearly every game is a draw" in objections(table)[0]
 
 
 def test_a_large_file_listed_seat_by_seat_is_checked_on_whole_games():

@@ -38,14 +38,6 @@ def readings(source: Source, **options: Any) -> list[Options]:
     return [reading.games.layout.keywords() | where for reading in search(source, options)]
 
 
-def objections(source: Source, **options: Any) -> list[str]:
-    """What speaks against exactly this reading, or why it cannot be made at all."""
-    try:
-        return objections_to(games_from(open_source(source, request_for(options)), options))
-    except InputError as error:
-        return [error.args[0]]
-
-
 def objections_to(games: Games) -> list[str]:
     return [note for note in games.notes if isinstance(note, Objection)]
 
