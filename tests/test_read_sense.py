@@ -236,6 +236,12 @@ def test_a_large_file_listed_seat_by_seat_is_checked_on_whole_games():
     assert sb.read_games(table.assign(won=(game + seat // 5) % 2)).notes == ()
 
 
+def test_numbered_seats_are_no_players():
+    table = pd.DataFrame(seated(game, "player", "score") for game in games_of(2))
+    table = table.assign(deck1="Owls", deck2="Foxes").drop(columns="player1")
+    assert "were taken for the players" in said(read(table))
+
+
 def test_one_column_named_for_two_things():
     table = pd.DataFrame(seated(game, "player", "score") for game in games_of(2))
     with pytest.raises(sb.InputError, match="named for two things"):

@@ -84,6 +84,8 @@ def check_people(table: pd.DataFrame, layout: Layout) -> list[str]:
     """Players whom we named after the headers, while some columns hold people's names."""
     if not layout.names or {"names", "opponent"} & set(layout.asked):
         return []
+    if all(map(str.isdigit, layout.names)):
+        return [Objection(f"{CHECK}the seats {some(layout.names)} were taken for the players.")]
     used = layout.columns if layout.is_log else layout.moves
     unused = table.drop(columns=[header for name in used for header in layout.headers(name)])
     return [
