@@ -262,3 +262,13 @@ def test_my_and_opponent_are_nobodys_names(moves):
     )
     games = read(log, moves=moves)
     assert games.layout.is_log and games.n_players == 7
+
+
+def test_bgstats_places_come_before_scores_for_they_hold_the_tie_breaks(saved):
+    data = export(lambda score: "7")
+    for play, (_, rows) in zip(data["plays"], CLEAN.groupby("game"), strict=True):
+        for seat, place in zip(
+            play["playerScores"], rows["score"].rank(ascending=False), strict=True
+        ):
+            seat["rank"] = place
+    same(content(saved(data), "role"), "cards", score="score")

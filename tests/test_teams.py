@@ -159,3 +159,13 @@ def test_newness_counts_the_heroes_that_are_new_to_a_sides_members():
     table = sb.values_by(read(frame, "hero", order="game"), "practice", fixed_skill=True)
     expected = least_squares(pairs_of(sides)[2], gaps(sides, new), gaps(sides, heroes), skills)
     assert table["value"][0] == pytest.approx(expected[0], abs=1e-6)
+
+
+def test_a_teams_margin_is_least_squares_on_its_score():
+    frame = team_league(0, sides=(2,))
+    frame["score"] += frame.groupby(["game", "team"])["sleep"].transform("first") / 3
+    sides, heroes, skills, _ = by_side(frame)
+    table = sb.move_values(read(frame, "hero"), outcome="margin", quiet=True).set_index("move")
+    hero = heroes.columns[0]
+    expected = least_squares(gaps(sides, sides["score"]) + 0.5, gaps(sides, heroes[hero]), skills)
+    assert table["value"][hero] == pytest.approx(expected.item())

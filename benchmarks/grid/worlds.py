@@ -46,7 +46,7 @@ WORLDS = {
     "at random": Entry(Community()),
     "a club, 60 games of four": Entry(Community(players=8, rounds=30, sides=4), 50, 30),
     "a site with few games each": Entry(partial(site, players=2000, games=5000), 20, 20),
-    "a tight ladder": Entry(Community(**LADDER, meet=c.on_a_ladder(0.1)), 30, 15),
+    "a tight ladder": Entry(Community(**LADDER, meet=c.on_a_ladder(0.1)), 120, 15),
     "a loose ladder": Entry(Community(**LADDER, meet=c.on_a_ladder(0.5)), 30, 15),
     "a ladder with ratings": Entry(
         Community(**LADDER, meet=c.on_a_ladder(0.1), rated=True), 30, 15
@@ -86,7 +86,7 @@ WORLDS = {
     "a habit of the best of 400": Entry(partial(race, **BEST, players=400), 40, 0),
     "an event that is the result": Entry(partial(race, builder="winner"), 20, 0),
     # Real games, with simulated choices
-    "chess, shuffled": real("chess", 10, "", seat="colour"),
+    "chess, shuffled": real("chess", 30, "", seat="colour"),
     "Yomi, shuffled": real("yomi", 20, "yomi", period="year"),
     "Race for the Galaxy, shuffled": real("rftg", 15, "rftg"),
     "League of Legends, shuffled": real("lol", 15, "lol", seat="side", period="time"),
