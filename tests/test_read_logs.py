@@ -272,3 +272,9 @@ def test_bgstats_places_come_before_scores_for_they_hold_the_tie_breaks(saved):
         ):
             seat["rank"] = place
     same(content(saved(data), "role"), "cards", score="score")
+
+
+def test_bgstats_a_play_without_teams_of_a_game_that_usually_has_them(saved):
+    data = export()
+    data["games"][0]["usesTeams"] = True
+    same(content(saved(data), "role"), "cards", score="score")

@@ -6,6 +6,7 @@ from pandas.testing import assert_frame_equal
 
 import skillbias as sb
 from skillbias import simulate
+from skillbias.questions import players
 
 HEROES = ["Ahri", "Bard", "Cait", "Dax", "Elk"]
 
@@ -169,3 +170,10 @@ def test_a_teams_margin_is_least_squares_on_its_score():
     hero = heroes.columns[0]
     expected = least_squares(gaps(sides, sides["score"]) + 0.5, gaps(sides, heroes[hero]), skills)
     assert table["value"][hero] == pytest.approx(expected.item())
+
+
+def test_a_line_ups_win_rate_is_its_share_of_the_opponents_that_it_met():
+    places = [(game, n // 2, f"P{n}", -(n // 2)) for game in range(4) for n in range(6)]
+    games = read(pd.DataFrame(places, columns=["game", "team", "player", "score"]), [])
+    rates = players.team_skills(games).set_index("team")["win_rate"]
+    assert rates.to_dict() == {"P0 + P1": 1, "P2 + P3": 0.5, "P4 + P5": 0}
