@@ -67,7 +67,13 @@ def option(tab, question, answer):
 
 def choose(tab, question, *answers):
     for answer in answers:
-        option(tab, question, answer).click()
+        for attempts_left in range(10, -1, -1):  # it may also close between the hover and the click
+            try:
+                option(tab, question, answer).click(timeout=10_000)
+                break
+            except playwright.TimeoutError:
+                if not attempts_left:
+                    raise
         tab.mouse.click(5, 300)  # in the margin, to close it
 
 

@@ -125,7 +125,7 @@ def test_the_club_as_a_workbook(tab, report, tmp_path, capsys):
     tab.get_by_text("Heading, things to allow for").click()
     choose(tab, "Allow for", "seat")
     words = report()
-    assert "Nomads helps and Pirates hurts" in words and "allows for: seat" in words
+    assert "Nomads helps and Pirates hurts" in words and "removed too: seat" in words
 
     tidy = saved(tab, tab.get_by_role("button", name="Save the tidy table"))
     run(capsys, "read", "club.xlsx", "--sheet", "League", "--moves", "faction", "--out", "tidy.csv")

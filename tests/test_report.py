@@ -82,7 +82,7 @@ def test_names_and_flags_reach_the_report_as_text(tmp_path):
     assert {f"{name} (<i>)" for name in names.values()} <= {*table(html, "moves").index}
     assert {*names.values()} == {name.text for name in html.select(".tier li b")}
     assert "<img src=x>" in table(html, "players").index
-    assert len(html("script")) == 2 and not html("img") and "allows for: seat" in html.text
+    assert len(html("script")) == 2 and not html("img") and "removed too: seat" in html.text
 
 
 def test_a_doubt_that_overturns_the_report_comes_first(report):
@@ -246,7 +246,7 @@ def test_the_opening_gives_an_events_number_and_its_section_the_standing(report,
     html = report(frame, "--events", tmp_path / "e.csv")
     assert f"is worth {table(html, 'timing')['estimate']['statue']} points" in html.ul.text
     assert "Trust it" in html.ul.text
-    assert "lead in gold and statue" in html.find(id="timing").find_next("p").text
+    assert "judged by gold and statue" in html.find(id="timing").find_next("p").text
 
 
 def test_a_section_that_covers_only_the_most_played_says_so(report, monkeypatch):
