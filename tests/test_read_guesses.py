@@ -196,6 +196,10 @@ def attempt(layout, headers, seed, path):
     return "noted" if "Check this first" in said(games) else "silently wrong"
 
 
+def test_young_ratings_are_no_scores(tmp_path):
+    assert attempt("winners and losers", "unknown", 9, tmp_path / "games.csv") == "second"
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("headers", HEADERS)
 @pytest.mark.parametrize("layout", LAYOUTS)

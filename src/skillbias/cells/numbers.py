@@ -60,7 +60,10 @@ def is_running(values: pd.Series, player: pd.Series | None = None) -> bool:
     """Whether each number is close to the last (of its player), as in a rating or a running total.
 
     For independent numbers, von Neumann's ratio of the squared steps to the variance is about 2.
+    That misses young ratings, but those have all hardly left the number at which they began.
     """
+    if len(values) >= 20 and 0 < values.std() < 0.01 * values.mean():
+        return True
     owner = np.zeros(len(values)) if player is None else player.to_numpy()
     by_owner = values.groupby(owner)
     steps = by_owner.diff().dropna()
