@@ -99,9 +99,7 @@ def _usable(
 ) -> tuple[np.ndarray, list[str]]:
     """The rows that can be compared with an opponent's, and notes on the others."""
     twice = np.zeros(len(ids), dtype=bool)
-    players = player.max(initial=0) + 2  # a missing name is -1
-    seats = np.sort(game * players + player + 1, kind="stable")
-    twice[seats[1:][np.diff(seats) == 0] // players] = True
+    twice[games_with_repeats(game, player)] = True
     sound = ~twice & ~split
     blank = np.isnan(score) & sound[game]
     results = np.bincount(game[~blank], minlength=len(ids))
@@ -130,6 +128,13 @@ def _usable(
             )
         )
     return np.flatnonzero(~blank & (sound & (sides > 1))[game]), notes
+
+
+def games_with_repeats(game: np.ndarray, player: np.ndarray) -> np.ndarray:
+    """The game of each row whose player has another row in it."""
+    players = player.max(initial=0) + 2  # a missing name is -1
+    seats = np.sort(game * players + player + 1, kind="stable")
+    return seats[1:][np.diff(seats) == 0] // players
 
 
 def _one_of_each(side: np.ndarray) -> np.ndarray:

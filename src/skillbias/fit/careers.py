@@ -54,7 +54,7 @@ def makers(games: Games, numbers: sparse.csc_array, over_pairs: bool) -> sparse.
     by_side = numbers
     if over_pairs:
         sides = sparse.eye_array(len(games.size), format="csr")
-        (first, second, _) = games.pairs
+        first, second, _ = games.pairs
         by_side = sides[first].T @ (numbers > 0) + sides[second].T @ (numbers < 0)
     by_row = indicator(games.side) @ by_side if games.has_teams else by_side
     return sparse.csc_array(by_row > 0, dtype=np.int8)

@@ -25,7 +25,7 @@ from skillbias.fit.intervals import (
     intervals,
 )
 from skillbias.fit.outcomes import Outcome
-from skillbias.fit.solver import LeastSquares, Operator
+from skillbias.fit.solver import LeastSquares
 from skillbias.games import Games
 from skillbias.support.arrays import dots, indicator, kish, ratio, times
 
@@ -115,7 +115,7 @@ class Regression:
         by_game = self._cluster_variance(
             residualised, result, value, plain=squared_scores, df=residual_df
         )
-        variance = np.maximum(by_game, self.dyadic(scores))
+        variance = np.maximum(by_game, dyadic_variance(self.games)(scores))
         clusters = kish(weight)
         for n in np.flatnonzero(residualised.run_length > BLOCK / 2):
             run_length = residualised.run_length[n]
@@ -144,10 +144,6 @@ class Regression:
     @cached_property
     def by_game(self) -> sparse.csr_array:
         return indicator(self.equations.game).T.tocsr()
-
-    @cached_property
-    def dyadic(self) -> Operator:
-        return dyadic_variance(self.games)
 
     @cached_property
     def spare_equations(self) -> int:

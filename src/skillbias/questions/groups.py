@@ -1,7 +1,6 @@
 """For whom is a move good, and since when? Its value at each level, and how that changes."""
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from skillbias.fit.estimates import Alone, Joint, Part
 from skillbias.fit.intervals import Z95
 from skillbias.fit.levels import AtLevels, since_the_first
 from skillbias.games import Games
-from skillbias.questions import cautions, choices, request
+from skillbias.questions import choices, request
 from skillbias.questions.request import NEW_FOR, Levels, Names
 from skillbias.questions.study import SKILL, Study
 from skillbias.support.arrays import indicator, ratio
@@ -104,9 +103,8 @@ def by_level(
         if levels.of_row is None and sizes[name] > 1
     ]
     # If people try something new after a loss, then so they do with each move while it is new.
-    study = copy(study)
-    study.follows_results = any(cautions.AFTER_RESULTS.text in row["note"].item() for row in new)
-    table = with_changes(fit_levels(study, levels, fitted, reference), moves, pools)
+    follow_results = any(row["follows_results"].item() for row in new)
+    table = with_changes(fit_levels(study, levels, fitted, reference, follow_results), moves, pools)
 
     doubts = [levels.doubt] if levels.doubt and not levels.withheld else []
     if new and reference is None and overall:
@@ -155,7 +153,11 @@ def _allowing_for_newness(study: Study, levels: Levels) -> Study:
 
 
 def fit_levels(
-    study: Study, levels: Levels, moves: np.ndarray, reference: int | None = None
+    study: Study,
+    levels: Levels,
+    moves: np.ndarray,
+    reference: int | None = None,
+    follow_results: bool = False,
 ) -> pd.DataFrame:
     """A row for each move, which is the index, and level. A move's levels are fitted jointly."""
     games = study.games
@@ -168,10 +170,10 @@ def fit_levels(
         else:
             parts.append(_each_alone(study, levels, asked))
         usage.append(_usage(study, levels, asked))
-    shared = moves[variation.games_that_differ(games, study.columns(moves)) == 0]
-    table = study.estimate(*parts, shared=list(moves if levels.withheld else shared)).join(
-        pd.concat(usage, ignore_index=True)
-    )
+    is_shared = variation.games_that_differ(games, study.columns(moves)) == 0
+    shared = list(moves[is_shared | levels.withheld])
+    table = study.estimate(*parts, shared=shared, follow_results=follow_results)
+    table = table.join(pd.concat(usage, ignore_index=True))
     table.loc[table["win_rate"].isna(), "note"] = "nobody made it at this level"
     if levels.withheld:
         table = table.assign(win_rate=np.nan, share=np.nan, note=levels.doubt)
@@ -214,7 +216,7 @@ def _pool(games: Games, levels: Levels, name: str) -> Pool:
 
 
 def _each_alone(study: Study, levels: Levels, moves: np.ndarray) -> AtLevels:
-    (columns, sets) = split(study, levels, moves)
+    columns, sets = split(study, levels, moves)
     steps = len(levels.names)
     weights = np.eye(steps + 1, steps)
     if levels.of_row is None:
@@ -236,7 +238,7 @@ def _with_its_column(
     name = study.games.moves["group"][moves[0]]
     steps = len(levels.names)
     column = joint.whole_column(study.games, name, steps)
-    (columns, number) = split(study, levels, column)
+    columns, number = split(study, levels, column)
     subjects = np.searchsorted(column, moves)
     use = columns.numbers.sum(axis=0)[number] * study.replace_one_another(name)
     weights = np.zeros((*number.shape, len(moves), steps))

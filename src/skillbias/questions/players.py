@@ -217,7 +217,7 @@ def careers(games: Games) -> pd.DataFrame:
 
     # A stretch may differ from its career as much as one player does from another.
     model = _fitted(games)
-    (edge, variance) = _each_player(games)
+    edge, variance = _each_player(games)
     surprise = np.bincount(stretch, model.surprise[games.side])
     own_variance = 1 / (
         np.bincount(stretch, model.information[games.side]) + 1 / model.prior_variance

@@ -62,7 +62,6 @@ class Study:
         # Columns that a question has made, by their name and the control that they belong to.
         self._terms: dict[tuple[str, str], sparse.csr_array] = {}
         self._fits: dict[tuple[frozenset[object], bool], Fits] = {}
-        self.follows_results = False  # whether to take it that every move does, without a test
         self._switching: dict[int, careers.Switching] = {}
         if self.log and self.log.rating is not None:
             self._terms["ratings", SKILL] = logs.rating_terms(self.log, self.drifts)
@@ -150,13 +149,16 @@ class Study:
         rows = [self._switching[move] for move in moves]
         return pd.DataFrame(rows, moves, careers.Switching._fields)
 
-    def estimate(self, *asked: Columns | Part, shared: Sequence[int] = ()) -> pd.DataFrame:
+    def estimate(
+        self, *asked: Columns | Part, shared: Sequence[int] = (), follow_results: bool = False
+    ) -> pd.DataFrame:
         """A row for each column or each part's row, in order: games, `NUMBERS`, clear and note.
 
         A row without a number has the reason as its note. The others get the cautions of the moves
         that they are made from, and lose their `p` if one forbids a verdict. The rows of one call
         are one family: `clear` allows for how many there are (Benjamini-Hochberg at 5%).
-        A move that is `shared` by all sides has no value, so no part of it gets one.
+        A move that is `shared` by all sides has no value, so no part of it gets one. With
+        `follow_results`, every move is taken to be chosen after wins or losses, without a test.
         """
         parts = [part for each in asked for part in self._parts(each)]
         sources = np.vstack([part.sources for part in parts])
@@ -171,7 +173,7 @@ class Study:
         table = self._numbers(parts, skipped=is_habit | is_shared)
         table["games"] = table["games"].mask(is_shared, 0)
         known = table["value"].notna().to_numpy()
-        by_move = self._cautions(np.setdiff1d(sources[known], NO_MOVE), parts)
+        by_move = self._cautions(np.setdiff1d(sources[known], NO_MOVE), parts, follow_results)
         remedy = "fixed skill" if self.drifts else "more games"
         if self.controls:
             remedy = f"fewer controls, or {remedy}"
@@ -185,6 +187,7 @@ class Study:
         if follows_results.any():
             with_form = self.with_controls([*self.controls, design.FORM])
             table = spanning(table, with_form._numbers(parts, skipped=~follows_results))
+        table["follows_results"] = follows_results
         table["withheld"] = [any(note.forbids_verdict for note in row) for row in notes]
         table["p"] = table["p"].mask(table["withheld"])
         table["clear"] = verdicts.clear(table["p"])
@@ -280,12 +283,14 @@ class Study:
         table[NUMBERS] = table[NUMBERS].where(table["value"].notna())
         return table.assign(naive=self.outcome.clip(table["naive"]))
 
-    def _cautions(self, moves: np.ndarray, parts: Sequence[Part]) -> cautions.ByMove:
+    def _cautions(
+        self, moves: np.ndarray, parts: Sequence[Part], follow_results: bool
+    ) -> cautions.ByMove:
         """Every caution, for each of these moves."""
         if not moves.size:
             return []
         by_move = [cautions.few_switches(self.games, self.switching(moves))]
-        if self.follows_results:
+        if follow_results:
             by_move.append(dict.fromkeys(moves, cautions.AFTER_RESULTS))
         elif self.games.ordered and not self.allows_for(design.FORM):
             choices = [c for c in self.controls if fold(c) not in map(fold, self.recorded.rows)]

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from skillbias.assembly import games_with_repeats
 from skillbias.cells import conditions
 from skillbias.cells.errors import bad_cell
 from skillbias.cells.names import ANONYMOUS, TOTALS, as_names, distinct, folded, is_among
@@ -76,7 +77,7 @@ def select(rows: Sheet, request: Request) -> Sheet:
     """The games in which some row meets each condition."""
     for condition in request.where:
         frame = rows.frame
-        (name, equals, value) = condition.partition("=")
+        name, equals, value = condition.partition("=")
         # A header may itself hold an operator, as in `elo>2000=yes`.
         is_plain = equals and rows.has(name)
         parts = (name, "=", value.strip()) if is_plain else conditions.split(condition)
@@ -98,11 +99,10 @@ def select(rows: Sheet, request: Request) -> Sheet:
 def drop_repeats(rows: Sheet) -> Sheet:
     frame = rows.frame
     game, player = (frame[name].cat.codes.to_numpy(int) for name in (GAME, PLAYER))
-    if np.diff(np.sort(game * (player.max() + 1) + player, kind="stable")).all():
-        return rows  # nobody is in a game twice, which is quick to see
+    if not games_with_repeats(game, player).size:
+        return rows
     again: np.ndarray = frame.duplicated([GAME, PLAYER], keep=False).to_numpy(copy=True)
-    if again.any():
-        again[again] = _folded(frame[again]).duplicated()
+    again[again] = _folded(frame[again]).duplicated()
     if not again.any():
         return rows
     note = f"Dropped {count(again.sum(), 'repeated row')} (from row {frame.index[again][0]})."
