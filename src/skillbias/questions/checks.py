@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from skillbias import ratings
-from skillbias.errors import InputError, find, warn
-from skillbias.fit import habits, mixing, paper, skills
+from skillbias.errors import InputError, warn
+from skillbias.fit import habits, mixing, skills
 from skillbias.fit.estimates import Alone
 from skillbias.fit.intervals import Z95
 from skillbias.games import Games
@@ -54,15 +53,19 @@ def placebo_check(
     >>> sb.placebo_check(club, placebos=5)["tied_to"].tolist()
     ['skill', 'experience', 'results']
     """
-    study = Study(games, controls, fixed_skill=fixed_skill)
-    win_chances = find(win_chances, ratings.SOURCES, "win_chances option")
-    return placebo_table(study, win_chances=win_chances, placebos=placebos, seed=seed)
+    study = _with_placebos(Study(games, controls, fixed_skill=fixed_skill), placebos, seed)
+    return _means(values.analyse(study, with_preference=False, win_chances=win_chances).table)
 
 
-def placebo_table(
-    study: Study, *, win_chances: str | None = None, placebos: int = 50, seed: int = 0
-) -> pd.DataFrame:
-    """The work behind `placebo_check`. Without `win_chances`, only what the report shows."""
+def placebo_means(study: Study, placebos: int) -> pd.DataFrame:
+    """For the report, which shows neither Eq. 18 nor the intervals that cautions would widen."""
+    study = _with_placebos(study, placebos, seed=0)
+    moves = study.games.moves
+    table = study.without_cautions(Alone(study.columns(moves.index.to_numpy())))
+    return _means(moves.join(table).assign(paper=np.nan))
+
+
+def _with_placebos(study: Study, placebos: int, seed: int) -> Study:
     if placebos < 2:
         raise InputError("placebos must be at least 2.")
     games = study.games
@@ -77,14 +80,11 @@ def placebo_table(
     planted = games.with_moves({name: plant(p, placebos, rng) for name, p in chances.items()})
     study = study.with_moves(planted.moves, planted.made)
     study.min_games = 1
-    columns = study.columns(planted.moves.index.to_numpy())
-    # Cautions only widen intervals, which the report does not show.
-    table = study.estimate(columns) if win_chances else study.without_cautions(Alone(columns))
-    table["paper"] = np.nan
-    if win_chances and values.paper_applies(study):
-        by_paper = paper.fit(games, planted.made, ratings.win_chances(games, win_chances))
-        table["paper"] = by_paper["paper"].where(table["value"].notna())
-    table["tied_to"] = np.repeat(list(chances), placebos)
+    return study
+
+
+def _means(table: pd.DataFrame) -> pd.DataFrame:
+    table["tied_to"] = table["group"].str.removeprefix("made-up ")
     table["coverage"] = (table["low"] * table["high"] <= 0).where(table["value"].notna())
     groups = table.astype({"coverage": float}).groupby("tied_to", sort=False)
     summary = groups[["naive", "paper", "value", "coverage"]].mean()

@@ -91,7 +91,7 @@ def write_report(
             found.append(Section("moves", "What each choice is worth", values.table, "values"))
             later += sections.about_moves(study, games)
             placebos = 50 if len(games) < 5_000 else 12  # many games measure each one precisely
-            parts["placebos"] = placebo_findings(checks.placebo_table(study, placebos=placebos))
+            parts["placebos"] = placebo_findings(checks.placebo_means(study, placebos))
         else:
             doubts = about_games.result() + study.doubts
     if history:
