@@ -4,9 +4,11 @@ A game has sides, and a side has members. Someone who plays alone is a side of o
 teams "for each side" and "for each row" are the same thing.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, wraps
+from threading import Lock
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -158,7 +160,7 @@ class Games:
         moves, made = [self.moves.iloc[kept]], [self.made[:, kept]]
         for group, block in groups.items():
             moves.append(numbered_moves(block.shape[1], f"made-up {group}"))
-            made += [sparse.csc_array(column[:, None], dtype=np.int8) for column in block.T]
+            made.append(sparse.csr_array(block.T, dtype=np.int8).T)
         table = pd.concat(moves, ignore_index=True)
         return replace(self, moves=table, made=sparse.hstack(made, format="csc"))
 
@@ -174,12 +176,14 @@ class Games:
 def once_for_games(work: Callable[[Games], Result]) -> Callable[[Games], Result]:
     """A decorator that remembers a function's result for as long as the games exist."""
     results: WeakKeyDictionary[Games, Result] = WeakKeyDictionary()
+    lock = Lock()  # a second thread waits for the result, and does not repeat the work
 
     @wraps(work)
     def remembered(games: Games) -> Result:
-        if games not in results:
-            results[games] = work(games)
-        return results[games]
+        with lock:
+            if games not in results:
+                results[games] = work(games)
+            return results[games]
 
     return remembered
 
@@ -196,9 +200,10 @@ def move_names(table: pd.DataFrame, always: bool = False) -> pd.Series:
     names = table["move"].astype(str)
     if "group" not in table:
         return names
-    is_shared = table["group"].groupby(names.to_numpy()).transform("nunique") > 1
-    needs_group = (is_shared | always) & (names != table["group"])
-    return names.mask(needs_group, names + " (" + table["group"].astype(str) + ")")
+    pairs = list(zip(names.tolist(), table["group"].tolist(), strict=True))
+    groups = Counter(name for name, _ in set(pairs))
+    full = [f"{n} ({g})" if n != g and (always or groups[n] > 1) else n for n, g in pairs]
+    return pd.Series(full, table.index, str, "move")
 
 
 def unindexed(table: pd.DataFrame) -> pd.DataFrame:

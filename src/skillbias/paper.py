@@ -50,7 +50,7 @@ def win_chances(a: np.ndarray, b: np.ndarray, won: np.ndarray) -> np.ndarray:
     """
     wins, meetings = np.zeros((2, a.max() + 1, a.max() + 1))
     np.add.at(wins, (a, b), won)
-    np.add.at(meetings, (a, b), 1)
+    np.add.at(meetings, (a, b), 1.0)
     return np.divide(wins, meetings, out=np.full_like(wins, 0.5), where=meetings > 0)
 
 

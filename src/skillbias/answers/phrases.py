@@ -42,18 +42,22 @@ def noun(column: object) -> str:
 
 def row_names(table: pd.DataFrame) -> pd.Series:
     """What each row is about: 'Ada', 'Troq vs Zane', 'Iron (cards)', 'seat 2'."""
-    label = table.filter(["player", "team", "move"]).iloc[:, 0].astype(str)
+    label = table[next(name for name in ("player", "team", "move") if name in table)].astype(str)
     if "player" in table:
         label = label.mask(label.str.isdigit(), "player " + label)
     if "group" in table and len(table):
-        own = ~table["group"].str.startswith(OPPONENTS)
-        has_columns = table["group"][own].nunique() > 1
-        if table["group"].str.partition(" in ")[0].nunique() == 1 and has_columns:
+        is_theirs = table["group"].str.startswith(OPPONENTS)
+        has_columns = table["group"][~is_theirs].nunique() > 1
+        if has_columns and table["group"].str.partition(" in ")[0].nunique() == 1:
             table = table.assign(group=table["group"].str.split(" in ", n=1).str[-1])  # the title
-        numbered = (table["group"].map(noun) + " " + label).where(label.str.isdigit())
-        label = numbered.fillna(move_names(table, always=has_columns).where(own, label))
-    for column in table.filter(JOINTS):
-        label = label + JOINTS[column] + table[column].astype(str)
+        is_number = label.str.isdigit()
+        numbered = (table["group"].map(noun) + " " + label) if is_number.any() else label
+        label = (
+            move_names(table, always=has_columns).mask(is_theirs, label).mask(is_number, numbered)
+        )
+    for column, joint in JOINTS.items():
+        if column in table:
+            label = label + joint + table[column].astype(str)
     return label
 
 

@@ -1,7 +1,11 @@
 """Cells as text, and different spellings of one name."""
 
+import re
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from skillbias.support.words import fold, some
 
@@ -9,20 +13,20 @@ UNKNOWN = {"-", "–", "—", "?", "??", "???", "n/a", "#n/a"}  # which are nobo
 BLANK = UNKNOWN | {"", "na", "nan", "null", "none"}  # where a number or a date is expected
 ANONYMOUS = "Anonymous"
 TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "average", "avg", "mean"}
+BISHOP_TAKES = re.compile(r"\bB(x[ac][1-8])")
+FULL_STOP = re.compile(r"(?<=\w)\.$")
 
 
 def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """Each row's code, and each code's text. A missing cell is '', and 7.0 is '7'."""
-    codes, values = pd.factorize(column, use_na_sentinel=False)
-    cells = pd.Series(values)
-    if isinstance(cells.dtype, pd.StringDtype):
-        return codes, cells.fillna("").astype(str).str.strip()
-    if isinstance(cells.dtype, pd.CategoricalDtype):
-        cells = cells.astype(object)
-    if pd.api.types.is_float_dtype(cells) or cells.dtype == object:
-        whole = [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells]
-        cells = pd.Series(whole, dtype=object)
-    return codes, cells.astype(str).mask(cells.isna(), "").str.strip()
+    codes, values = pd.factorize(column.array, use_na_sentinel=False)
+    if isinstance(values.dtype, pd.StringDtype) or values.dtype.kind in "iu":
+        plain = pa.array(pd.Series(values)).cast(pa.large_string()).fill_null("")
+        return codes, compute.utf8_trim_whitespace(plain).to_pandas()
+    cells = pd.Series(values).astype(str) if values.dtype.kind in "mM" else values
+    whole = [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells.tolist()]
+    text = np.where(values.isna(), "", np.fromiter(whole, object, len(whole)))
+    return codes, pd.Series(text, dtype=str).str.strip()
 
 
 def as_text(column: pd.Series) -> pd.Series:
@@ -50,8 +54,8 @@ def merge_spellings(
 ) -> pd.Series:
     """For each spelling, the commonest that is the same name: see `fold`, and a final full stop."""
     # In chess, bxc3 is a pawn's move and Bxc3 a bishop's.
-    key = spellings.str.replace(r"\bB(x[ac][1-8])", r"bishop \1", regex=True).map(fold)
-    key = key.str.replace(r"(\w)\.$", r"\1", regex=True)
+    keys = (fold(BISHOP_TAKES.sub(r"bishop \1", name)) for name in spellings.tolist())
+    key = pd.Series([FULL_STOP.sub("", name) for name in keys], spellings.index)
     if key.is_unique:
         return spellings
     table = pd.DataFrame({"text": spellings, "key": key, "uses": uses})
@@ -72,4 +76,4 @@ def as_names(column: pd.Series, kind: str, notes: list[str], merge: bool = True)
     """The column as categories, spellings merged. A blank cell is ''."""
     codes, text = distinct(column)
     names = merge_spellings(text, np.bincount(codes), kind, notes) if merge else text
-    return names.astype("category").take(codes).set_axis(column.index).rename(column.name)
+    return pd.Series(pd.Categorical(names).take(codes), column.index, name=column.name)

@@ -14,6 +14,8 @@ GROUPED = r"[+-]?[1-9]\d{{0,2}}(?:\{0}\d{{3}})+"  # thousands, given their mark
 
 def standard(text: pd.Series, name: object, notes: list[str]) -> pd.Series:
     """The cells without thousands marks, and with a point before any decimals."""
+    if text.str.fullmatch(r"-?[0-9]*").all():
+        return text
     text = text.str.replace("−", "-").str.replace("½", ".5").str.removeprefix("=")
     text = text.str.replace("(\\d)[ '’\u00a0\u202f](\\d{3})\\b", r"\1\2", regex=True)
     for mark, decimal in (",", "."), (".", ","):

@@ -116,6 +116,8 @@ def _dates(text: pd.Series, order: str) -> pd.Series:
         if (fits := number.between(low, high)).any():
             counted = pd.to_datetime(number[fits], unit=unit, origin=origin, utc=True)
             dates = dates.mask(fits, counted.dt.round("s").dt.as_unit("us"))
+    if dates.count() == text.count():
+        return dates.dt.tz_localize(None)
     left = dates.isna() & ~is_short & ~text.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)-", na=False)
     dates = dates.fillna(_parsed(text.where(left)))
     # Days recur, and so do times of day. To parse them apart is many times quicker.

@@ -110,7 +110,7 @@ def follows_results(
 
 def _places(games: Games) -> tuple[np.ndarray, np.ndarray]:
     """Lay the careers end to end, a step apart. Gives each row's place, and each place's row."""
-    order = np.argsort(games.player, kind="stable")
+    order = indicator(games.player).tocsc().indices  # by player, and quicker than a sort
     place = np.empty(len(order), np.int32)
     place[order] = np.arange(len(order)) + games.player[order]
     row_at = np.zeros(place.max() + 1, np.int32)

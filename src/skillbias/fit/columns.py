@@ -72,5 +72,5 @@ class Residualised:
 
 def dense(numbers: sparse.sparray, dtype: DTypeLike) -> np.ndarray:
     if sparse.issparse(numbers):
-        return numbers.toarray().astype(dtype, order="C")
+        return numbers.toarray().astype(dtype, order="C", copy=False)
     return np.ascontiguousarray(numbers, dtype)

@@ -40,22 +40,24 @@ def best_guesses(
     # Luck is dealt in order of value, so that the moves' names and order do not matter.
     rng = np.random.default_rng(0)
     order = value.round(6).argsort().argsort()
-    uniform = rng.random((size, len(value)))[:, order]
-    normal = rng.standard_normal((size, len(value)))[:, order]
+    uniform = rng.random((size, len(value))).take(order, axis=1)
+    normal = rng.standard_normal((size, len(value))).take(order, axis=1)
 
     guess = np.zeros(len(value))
     draws = np.empty(normal.shape)
-    for curve in np.unique(drawn):
+    for curve, start, times in zip(
+        *np.unique(drawn, return_index=True, return_counts=True), strict=True
+    ):
         spread, mean, _ = curves[curve]
-        rows = np.flatnonzero(drawn == curve)
+        rows = slice(start, start + times)
         chance = _density(value - mean, se, spread)
         chance /= chance.sum(axis=0)  # widths x values: that each value is from each bell curve
         # How much of its distance from the mean a value keeps, under each bell curve.
         reliability = spread**2 * WIDTHS / (se**2 + spread**2 * WIDTHS)
-        guess += (mean + (chance * reliability).sum(axis=0) * (value - mean)) * len(rows) / size
+        guess += (mean + (chance * reliability).sum(axis=0) * (value - mean)) * times / size
         # A draw picks a bell curve for each value, and then a point from its normal posterior.
-        width = (uniform[rows, None] > chance.cumsum(axis=0)[:-1]).sum(axis=1)
-        picked = np.take_along_axis(reliability, width, axis=0)
+        width = (uniform[rows] > chance.cumsum(axis=0)[:-1, None]).sum(axis=0, dtype=np.int8)
+        picked = reliability[width, np.arange(len(value))]
         draws[rows] = mean + picked * (value - mean) + np.sqrt(picked) * se * normal[rows]
     return guess, draws
 

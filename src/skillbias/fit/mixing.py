@@ -55,9 +55,10 @@ def _narrowest_cut(game: np.ndarray, player: np.ndarray) -> tuple[float, float]:
     place = pd.util.hash_array(np.arange(len(played))) / 2.0**64
     # Extra games with nobody keep a few people who only meet each other from passing for a group.
     damped = played + played.mean() / 4
+    by_player = seats.T
     for _ in range(STEPS):
-        place -= np.average(place, weights=played)
-        place = seats.T @ (seats @ (place / max(place.std(), 1e-300)) / size) / damped
+        place -= (place * played).sum() / len(game)
+        place = by_player @ (seats @ (place / max(place.std(), 1e-300)) / size) / damped
     cuts = np.quantile(place[player], np.linspace(SMALLEST_PART, 1 - SMALLEST_PART, 13))
     above = seats @ (place[:, None] > cuts)  # games x cuts
     meetings = (above * (size[:, None] - above) / (size[:, None] - 1)).sum(axis=0)

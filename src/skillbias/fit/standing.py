@@ -41,6 +41,7 @@ class Timeline:
         where = self.side, np.arange(len(events))
         amounts = sparse.csr_array((events["amount"], where), (len(games.size), len(events)))
         self.gains = self.pairs.differences @ amounts  # pairs x events: to the first side's lead
+        self._gain_times = self.time[self.gains.indices]
         # For each pair, the gap in skill: fitted without its own game, and fitted on all of them.
         skills = [held_out_skill(games), standardise(ridge_skills(games)[games.player, 0])]
         by_side = games.mean_by_side(sparse.csr_array(np.column_stack(skills)))
@@ -54,18 +55,23 @@ class Timeline:
         first, second = (earliest[side] for side in self.games.pairs[:2])
         return 1.0 * (first < second) - (second < first), np.minimum(first, second)
 
-    def leads(self, moment: np.ndarray) -> sparse.csr_array:
-        """Pairs x kinds: the first side's lead in each running total, strictly before a moment."""
-        gains = self.gains.data
-        events = self.gains.indices
-        starts = self.gains.indptr
-        is_earlier = self.time[events] < np.repeat(moment, np.diff(starts))
-        return sparse.csr_array((gains * is_earlier, events, starts), self.gains.shape) @ self.kinds
+    def leads(self, moment: np.ndarray, since: np.ndarray | None = None) -> sparse.csr_array:
+        """Pairs x kinds: the first side's lead in each running total, strictly before a moment.
+
+        With `since`, only the events from then on count.
+        """
+        gains = self.gains
+        counts = self._gain_times < moment.repeat(np.diff(gains.indptr))
+        if since is not None:
+            counts &= self._gain_times >= since.repeat(np.diff(gains.indptr))
+        chosen = np.flatnonzero(counts)
+        layout = gains.data[chosen], gains.indices[chosen], np.searchsorted(chosen, gains.indptr)
+        return sparse.csr_array(layout, gains.shape) @ self.kinds
 
     def ties(self, kind: int) -> sparse.csr_array:
         """Pairs x kinds: what other events add to those leads at the very moment of a move."""
         direction, moment = self.race(kind)
-        ties = self.leads(np.nextafter(moment, np.inf)) - self.leads(moment)
+        ties = self.leads(np.nextafter(moment, np.inf), since=moment)
         ties = sparse.csr_array(ties * (np.arange(ties.shape[1]) != kind))
         # Leave out what the opponent always takes instead: the move's value is relative to that.
         slopes = lsqr(ties, direction, atol=1e-10, btol=1e-10)[0]
@@ -76,13 +82,13 @@ class Timeline:
         """Whether a move comes late, and all but always goes with winning, or with losing."""
         direction, moment = self.race(kind)
         outcome = np.sign(direction * self.pairs.result)
+        agrees = abs(outcome[outcome != 0].mean()) if outcome.any() else 0
+        if agrees <= 0.8:
+            return False
         times = pd.Series(self.time).groupby(self.games.game_of_side[self.side])
         start, end = (t[self.pairs.game].to_numpy() for t in (times.min(), times.max()))
-        if not outcome.any():
-            return False
         left = np.median(ratio(end - moment, end - start, 0)[outcome != 0])  # of the game
-        agrees = abs(outcome[outcome != 0].mean())
-        return bool((left < 0.25 and agrees > 0.98) or (left == 0 and agrees > 0.8))
+        return bool(left == 0 or (left < 0.25 and agrees > 0.98))
 
     def standing(
         self, direction: np.ndarray, moment: np.ndarray, ties: sparse.csr_array | None
@@ -91,10 +97,13 @@ class Timeline:
         raced = direction != 0  # the pairs in which one side made the move first
         span = RECENT * abs(np.quantile(moment[raced], 0.5, method="lower"))
         span = np.ceil(span) if (moment % 1 == 0).all() else span  # whole turns
-        leads = self.leads(moment) if ties is None else self.leads(moment) + ties
+        leads = self.leads(moment)
+        recent = self.leads(moment, since=moment - span)
+        if ties is not None:
+            leads += ties
+            recent += ties
         kinds = _most_telling(leads[raced], direction[raced], self.pairs.result[raced])
-        lead = leads[:, kinds].toarray()
-        both = np.hstack([lead, lead - self.leads(moment - span)[:, kinds].toarray()])
+        both = np.hstack([leads[:, kinds].toarray(), recent[:, kinds].toarray()])
         # A lead of two matters less, or more, as the game goes on.
         columns = np.hstack([both, both * (moment - moment[raced].mean())[:, None]])
         size = np.sqrt(np.mean(columns[raced] ** 2, axis=0))
@@ -151,10 +160,11 @@ def _logistic(columns: np.ndarray, result: np.ndarray) -> np.ndarray:
     slopes = np.zeros(columns.shape[1])
     for _ in range(50):
         chance = expit(columns @ slopes)
-        curvature = (columns.T * chance * (1 - chance)) @ columns + np.eye(len(slopes))
+        weighted = columns * np.sqrt(chance * (1 - chance))[:, None]
+        curvature = weighted.T @ weighted + np.eye(len(slopes))
         step = np.linalg.solve(curvature, columns.T @ (result - chance) - slopes)
         slopes += step
-        if np.abs(step).sum() < 1e-8:
+        if np.abs(step).sum() < 1e-3:  # the error that is left is about its square
             break
     return slopes
 

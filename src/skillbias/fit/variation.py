@@ -38,8 +38,9 @@ def companions(equations: Equations, by_side: sparse.csc_array, moves: np.ndarra
     # random signs keeps correlations to within about 0.06, and so finds candidates. This is the
     # count sketch of Charikar et al. (2002).
     hashes = pd.util.hash_array(np.arange(len(equations.game)))
-    bins = indicator(hashes // 2 % SKETCH).T * np.where(hashes % 2, 1.0, -1.0)
-    to_bins = (bins.tocsr() @ equations.differences).T.tocsr()
+    bins = indicator(hashes // 2 % SKETCH)
+    bins.data = np.where(hashes % 2, 1.0, -1.0)
+    to_bins = equations.differences.T.tocsr() @ bins  # sides x bins
     jobs = slices(by_side.shape[1], 8 * moves_at_once(by_side))
     parts = in_parallel(lambda few: by_side[:, few].T @ to_bins, jobs, len(hashes), "Companions")
     sketch = sparse.vstack(parts).toarray()

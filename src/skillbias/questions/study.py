@@ -280,7 +280,8 @@ class Study:
         table = table.reindex(
             columns=table.columns.union([*NUMBERS, "converged", "switchers", "runs"])
         )
-        table[NUMBERS] = table[NUMBERS].where(table["value"].notna())
+        if table["value"].isna().any():
+            table.loc[table["value"].isna(), NUMBERS] = np.nan
         return table.assign(naive=self.outcome.clip(table["naive"]))
 
     def _cautions(

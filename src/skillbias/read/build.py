@@ -139,7 +139,7 @@ def _moves(
     frame = rows.frame
     separator = request.separator or rows.separator
     names = []
-    blocks = [sparse.csr_array((len(frame), 0), dtype=np.int8)]
+    blocks = []
     for column in layout.moves:
         own, block = read_moves(frame[column], separator, notes, request.merge_spellings)
         names += [(column, move) for move in own]
@@ -155,7 +155,9 @@ def _moves(
             f"The column {some(layout.moves)} is empty: no move was recorded. "
             "Leave out --moves to see which columns could serve."
         )
-    return pd.DataFrame(names, columns=["group", "move"]), sparse.hstack(blocks)
+    blocks = blocks or [sparse.csr_array((len(frame), 0), dtype=np.int8)]
+    made = sparse.hstack(blocks) if len(blocks) > 1 else blocks[0]  # which spares a large copy
+    return pd.DataFrame(names, columns=["group", "move"]), made
 
 
 def _other(column: pd.Series, notes: list[str], merge: bool) -> pd.Series:

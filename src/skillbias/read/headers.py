@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from skillbias.support.words import fold
 
@@ -33,6 +34,7 @@ SEATS = {
 CONTROL = " (control)"  # ends the header of a column that every fit must allow for
 
 
+@lru_cache(10_000, typed=True)
 def key(header: object) -> str:
     """`Game ID`, `game_id` and `gameId` are one header."""
     return re.sub(r"[^\w#%]|_", "", fold(header))

@@ -19,7 +19,7 @@ def identify(rows: Sheet, layout: Layout, merge: bool) -> Sheet:
     codes, ids = distinct(rows.frame[GAME])
     if not pd.api.types.is_numeric_dtype(rows.frame[GAME]):
         ids = ids.map(lambda own: own if own.isascii() else own.translate(PLAIN))
-    game = ids.astype("category").take(codes).set_axis(rows.frame.index)
+    game = pd.Series(pd.Categorical(ids).take(codes), rows.frame.index)
     player = as_names(rows.frame[layout.player], "player", notes, merge)
     rows = rows.noting(*notes, frame=rows.frame.assign(**{GAME: game, PLAYER: player}))
     # A player may be called Sum, but has no game called that, or without an id.

@@ -88,8 +88,8 @@ def scored(rows: Sheet, layout: Layout) -> Sheet:
 
 
 def _are_all_ties(frame: pd.DataFrame) -> bool:
-    by_game = frame[SCORE].groupby(frame[GAME].cat.codes)
-    return (by_game.count() > 1).sum() > 2 and not (by_game.max() > by_game.min()).any()
+    by_game = frame[SCORE].groupby(frame[GAME].array.codes)
+    return by_game.nunique().max() < 2 and (by_game.count() > 1).sum() > 2
 
 
 def with_scores(rows: Sheet, layout: Layout) -> Sheet:

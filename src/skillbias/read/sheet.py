@@ -108,11 +108,12 @@ def first_rows(frame: pd.DataFrame, game: str | None) -> pd.DataFrame:
     if len(frame) <= SAMPLE:
         return frame
     if not game:
-        return frame.take(np.arange(SAMPLE))
+        return frame.head(SAMPLE).take(np.arange(SAMPLE))
     ids = frame[game].cat.codes if frame[game].dtype == "category" else frame[game]
     first_ids = ids.head(SAMPLE // 4)
     is_early = np.isin(ids, first_ids) if ids.dtype == int else ids.isin(first_ids)
     rows = np.flatnonzero(is_early)
     number = pd.factorize(ids.take(rows), use_na_sentinel=False)[0]
     fitting = np.searchsorted(np.bincount(number).cumsum(), SAMPLE)  # games, each with all its rows
-    return frame.take(rows[number < fitting] if fitting > 10 else rows[:SAMPLE])
+    rows = rows[number < fitting] if fitting > 10 else rows[:SAMPLE]
+    return frame.head(rows[-1] + 1).take(rows)  # `take` first joins all of a column's pieces

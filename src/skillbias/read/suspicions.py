@@ -17,10 +17,12 @@ def only_winners(column: pd.Series, game: pd.Series, scores: pd.Series) -> list[
     """A choice that was noted only for whoever won would look unbeatable."""
     name = column.name
     cells = as_text(column.head(SAMPLE))
+    noted = (cells != "").to_numpy()
+    if noted.sum() < 10 or noted.all() or cells.nunique() < 3:
+        return []
     scores = scores.head(SAMPLE)
     won = (scores == scores.groupby(game.head(SAMPLE).to_numpy()).transform("max")).to_numpy()
-    noted = (cells != "").to_numpy()
-    if noted.sum() < 10 or cells.nunique() < 3 or noted.all() or won[noted].mean() < 0.95:
+    if won[noted].mean() < 0.95:
         return []
     return [
         SeriousNote(

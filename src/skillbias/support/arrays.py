@@ -7,19 +7,22 @@ import pandas as pd
 from numpy.typing import DTypeLike
 from scipy import sparse
 
+PIECE = 8192  # a long sum loses digits in single precision, so it is taken in pieces
+
 
 def dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The dot product of each column of `a` with the same column of `b`."""
-    # A long sum loses digits in single precision, so it is taken in pieces.
-    pieces = range(0, max(len(a), 1), 8192)
-    sums = [np.einsum("i...,i...->...", a[n : n + 8192], b[n : n + 8192]) for n in pieces]
-    return np.sum(sums, axis=0, dtype=float)
+    total = np.einsum("i...,i...->...", a[:PIECE], b[:PIECE]).astype(float)
+    for n in range(PIECE, len(a), PIECE):
+        total += np.einsum("i...,i...->...", a[n : n + PIECE], b[n : n + PIECE])
+    return total
 
 
 def ratio(top: np.ndarray | float, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
     """`top / bottom` where `bottom` is positive."""
-    top, bottom = np.broadcast_arrays(top, bottom)
-    return np.divide(top, bottom, out=np.full(top.shape, otherwise, float), where=bottom > 0)
+    top, bottom = np.asarray(top), np.asarray(bottom)
+    out = np.full(np.broadcast(top, bottom).shape, otherwise, float)
+    return np.divide(top, bottom, out=out, where=bottom > 0)
 
 
 def positions(labels: np.ndarray) -> np.ndarray:

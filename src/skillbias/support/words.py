@@ -36,7 +36,9 @@ def as_list(names: Iterable[str] | str | None) -> list[str]:
 
 def fold(name: object) -> str:
     """The form in which names are compared: no case, no stray spaces, accents composed."""
-    return " ".join(unicodedata.normalize("NFC", str(name)).translate(PLAIN).casefold().split())
+    text = str(name)
+    plain = text if text.isascii() else unicodedata.normalize("NFC", text).translate(PLAIN)
+    return " ".join(plain.casefold().split())
 
 
 def natural_order(name: Any) -> Any:

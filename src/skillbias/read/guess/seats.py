@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
+from skillbias.assembly import games_with_repeats
 from skillbias.cells.names import TOTALS, folded
 from skillbias.cells.numbers import largest_alike
 from skillbias.cells.results import are_marks
@@ -57,10 +59,13 @@ def find_seats(table: pd.DataFrame, request: Request) -> Layout:
 
 def is_long(game: pd.Series, player: pd.Series) -> bool:
     """Whether these could be the games and the players of a table with a row for each player."""
-    rows = pd.DataFrame({"game": game, "player": player})
-    rows = rows[game.isin(game.head(1000))].head(20_000)
-    in_company = rows.duplicated("game", keep=False).mean() > 0.5
-    return in_company and rows.duplicated().mean() < 0.2 < rows.duplicated("player").mean()
+    number = pd.factorize(game, use_na_sentinel=False)[0]
+    rows = np.flatnonzero(number <= number[:1000].max())[:20_000]  # all of the first games' rows
+    number = number[rows]
+    person = pd.factorize(player.take(rows), use_na_sentinel=False)[0]
+    in_company = np.mean(np.bincount(number)[number] > 1) > 0.5
+    twice_in_a_game = len(games_with_repeats(number, person)) / len(rows)
+    return bool(in_company and twice_in_a_game < 0.2 < 1 - (person.max() + 1) / len(rows))
 
 
 def _is_one_persons(table: pd.DataFrame, player: str | None, request: Request) -> bool:

@@ -10,6 +10,7 @@ from skillbias.errors import CHECK, SeriousNote
 from skillbias.read.headers import RESULTS
 from skillbias.read.layout import GAME, PLAYER, SCORE, SIDE, Layout
 from skillbias.read.sheet import Sheet
+from skillbias.support.arrays import pair_labels
 from skillbias.support.words import fold, some
 
 TEAM = "team "
@@ -21,8 +22,8 @@ FEWEST = 3  # games won by several players together, below which it could be cha
 def labels(column: pd.Series) -> np.ndarray:
     """For each row a number that teammates share, or -1 for someone who plays alone."""
     codes, text = distinct(column)
-    names = text.map(fold)
-    return pd.factorize(names.mask(names.isin(ALONE)))[0][codes]
+    names = [None if name in ALONE else name for name in map(fold, text.tolist())]
+    return pd.factorize(np.array(names, object))[0][codes]
 
 
 def with_teams(rows: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
@@ -101,13 +102,17 @@ def _detect(
 
 def _splits(column: pd.Series, rows: pd.DataFrame) -> bool:
     """Whether those who share a value share a result, and joint winners share a value."""
-    rows = rows.assign(label=labels(column))
-    sides = rows.groupby(["game", "label"], as_index=False).agg(
-        size=("won", "size"), won=("won", "all"), score=("score", "max"), least=("score", "min")
-    )
-    teams = sides[(sides["size"] > 1) & (sides["label"] >= 0)]
-    if teams.empty or (teams["score"] != teams["least"]).mean() > 0.02:
+    label = labels(column)
+    score = rows["score"].to_numpy()
+    side = pair_labels(rows["game"].to_numpy(), label + 1)
+    first = np.unique(side, return_index=True)[1]  # each side's first row
+    is_team = (np.bincount(side) > 1) & (label[first] >= 0)
+    is_split = np.bincount(side, score != score[first][side]) > 0
+    if not is_team.any() or is_split[is_team].mean() > 0.02:
         return False
+    by_side = rows.assign(label=label).groupby(side)
+    sides = by_side.max().assign(won=by_side["won"].all())
+    teams = sides[is_team]
     games = sides.groupby("game").agg(
         winners=("won", "sum"), sides=("won", "size"), lowest_label=("label", "min")
     )
