@@ -53,7 +53,7 @@ def by_batches(
 ) -> pd.DataFrame:
     """Run `work` on slices of some columns of length `rows`. The result has a row for each."""
     # Wide batches are quicker, but there should be a few, to share between the cores.
-    width = dense_width(rows, most=int(np.clip(columns / 4, 8, 32)))
+    width = dense_width(rows, most=int(np.clip(columns / 8, 8, 32)))
     return stacked(in_parallel(work, slices(columns, width), rows * width, label))
 
 

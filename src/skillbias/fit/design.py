@@ -99,7 +99,7 @@ def control_columns(games: Games, names: Sequence[str]) -> sparse.csr_array:
             terms.append(games.mean_by_side(_terms(games.rows[name])))
         elif name in groups:
             moves = np.flatnonzero(games.moves["group"] == name)
-            terms.append(games.any_by_side(games.made[:, moves]))
+            terms.append(games.any_by_side(games.made_in(moves)).tocsr())
         elif games.ordered:  # all that is left is FORM
             terms.append(games.mean_by_side(sparse.csr_array(games.form)))
         else:

@@ -64,7 +64,9 @@ class AtLevels(Alone):
         residualised = regression.residualise(self.columns[used], tolerance)
         own = own.reshape(sets.shape)
         # Solve each move's own small regression.
-        products = residualised.instrument.T.astype(float) @ residualised.column
+        precise = residualised.column.astype(float, copy=False)
+        is_own = residualised.instrument is residualised.column  # which halves the work
+        products = (precise if is_own else residualised.instrument).T @ precise
         gram = products[own[:, :, None], own[:, None, :]]
         inverse, shares, can_tell = _inverses(gram, residualised.raw_squares[own], self.weights)
         coefficients = inverse @ (residualised.instrument.T @ regression.result)[own]

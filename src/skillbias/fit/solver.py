@@ -29,7 +29,7 @@ class LeastSquares:
     """
 
     def __init__(self, design: sparse.csr_array, skills: int, ridge: float = 0) -> None:
-        squares = design.power(2).sum(axis=0)
+        squares = np.bincount(design.indices, design.data**2, design.shape[1])
         varies = np.flatnonzero(squares > 1e-12)
         self.design = design[:, varies] if len(varies) < len(squares) else design
         self.transpose = self.design.T.tocsr()

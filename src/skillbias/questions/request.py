@@ -39,6 +39,8 @@ class Levels:
 
     def made(self, moves: np.ndarray) -> sparse.csc_array:
         """Rows x columns: for each of these moves, one for each level and one for a blank."""
+        if np.array_equal(moves, self.games.moves.index):
+            return self._made  # which spares a large copy
         width = len(self.names) + 1
         return self._made[:, (moves[:, None] * width + np.arange(width)).ravel()]
 

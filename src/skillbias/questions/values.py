@@ -138,14 +138,15 @@ def analyse(
 
     table = fit_moves(study, moves, reference, with_naive=not with_paper)
     known = table.index[table["value"].notna()].to_numpy()
+    made = games.made_in(known)
     if with_paper:
         chances = ratings.win_chances(games, win_chances)
-        by_paper = paper.fit(games, games.made_in(known), chances, samples=samples, seed=seed)
+        by_paper = paper.fit(games, made, chances, samples=samples, seed=seed)
         table = table.join(by_paper.set_axis(known))
         table["naive"] = table["p_cond"] - 0.5
     # A preference is for a move over all others, among many players.
     if with_preference and reference is None and not study.log:
-        table = table.join(preference.fit(games, games.made_in(known)).set_axis(known))
+        table = table.join(preference.fit(games, made).set_axis(known))
     guesses = choices.best_guesses(study, table, against_others=reference is None)
     could = table["group"].map({g: study.choosers(g).sum() for g in {*table["group"]}}).to_numpy()
     table = table.join(guesses).join(
