@@ -1,9 +1,11 @@
-import matplotlib
+import tempfile
+
+import matplotlib.pyplot as plt
 import pytest
 
 from skillbias.notebook import NOTHING_DOWNLOADED, data_folder, has_download
 
-matplotlib.use("agg")
+plt.switch_backend("agg")
 
 FETCHED = (
     "rftg",
@@ -17,8 +19,11 @@ FETCHED = (
 
 
 @pytest.fixture(autouse=True)
-def private_cache(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("SKILLBIAS_CACHE", str(tmp_path_factory.mktemp("cache")))
+def leave_no_cache_or_figure(monkeypatch):
+    with tempfile.TemporaryDirectory() as folder:
+        monkeypatch.setenv("SKILLBIAS_CACHE", folder)
+        yield
+    plt.close("all")
 
 
 @pytest.fixture(scope="session")

@@ -42,12 +42,18 @@ def test_examples(page, tmp_path, monkeypatch):
 PUBLIC = [getattr(module, name) for module in (sb, simulate, tta) for name in module.__all__]
 
 
+@pytest.fixture(scope="module")
+def club():
+    return sb.read_games(ROOT / "data/simulated-club.csv", moves="faction")
+
+
 @pytest.mark.parametrize(
     "function", list(filter(inspect.isfunction, PUBLIC)), ids=lambda f: f.__name__
 )
-def test_docstrings_say_what_is_returned_and_their_examples_run(function, tmp_path, monkeypatch):
+def test_docstrings_say_what_is_returned_and_their_examples_run(
+    function, club, tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
-    club = sb.read_games(ROOT / "data/simulated-club.csv", moves="faction")
     warnings.simplefilter("ignore", sb.SkillBiasWarning)
     names = {"sb": sb, "simulate": simulate, "tta": tta, "club": club, "pd": pd}
     [example] = doctest.DocTestFinder().find(function, globs=names)
