@@ -21,7 +21,9 @@ def installed(*names):
 
 @contextlib.contextmanager
 def chromium():
-    path = installed("chromium", "chromium-browser", "google-chrome")
+    """Its build without windows, if there is one, takes about half as long."""
+    path = shutil.which("chromium-headless-shell")
+    path = path or installed("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 

@@ -37,7 +37,10 @@ def browser():
 @pytest.fixture
 def visit(browser):
     """Open a file. Any request that is not for a file fails the test, and is never sent."""
-    context, requests = browser.new_context(viewport=PHONE, offline=True), []
+    context, requests = (
+        browser.new_context(viewport=PHONE, offline=True, reduced_motion="reduce"),
+        [],
+    )
     context.on("request", lambda request: requests.append(request.url))
 
     def opened(path, ending=""):
@@ -59,11 +62,16 @@ def report(capsys, tmp_path, visit):
     return opened
 
 
-@pytest.fixture
-def long_names(report, tmp_path):
+@pytest.fixture(scope="module")
+def report_with_long_names(tmp_path_factory):
     names = {"Moses": f"{LONG} (base)", "Homer": f"{LONG} (codex)", "Caesar": "忍者" * 15}
-    league(games=200).replace(names).to_csv(tmp_path / "g.csv", index=False)
-    return report(tmp_path / "g.csv", "--moves", "leader", "cards", "rush")
+    games = read(league(games=200).replace(names))
+    return sb.write_report(games, tmp_path_factory.mktemp("long") / "r.html")
+
+
+@pytest.fixture
+def long_names(report_with_long_names, visit):
+    return visit(report_with_long_names)
 
 
 @pytest.fixture(scope="module")
@@ -208,9 +216,8 @@ def test_the_tier_list_is_saved_as_a_picture(tab, club):
     assert name == "tier-list.png"
 
 
-def test_a_phones_first_screen_has_the_answers(report):
-    page = report(ROOT / "data/simulated-club.csv", "--moves", "faction")
-    box = page.locator("#answers").bounding_box()
+def test_a_phones_first_screen_has_the_answers(club, visit):
+    box = visit(club[1]).locator("#answers").bounding_box()
     assert box["y"] + box["height"] < PHONE["height"]
 
 
@@ -306,18 +313,18 @@ def test_the_book_on_a_phone(book, visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
-@pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
-def test_no_page_scrolls_sideways_and_no_result_is_cut_off(book, visit, size):
+def test_no_page_scrolls_sideways_and_no_result_is_cut_off(book, visit):
     page = visit(book / "index.html")
-    page.set_viewport_size(size)
     for path in [*book.glob("*.html"), *book.glob("[dn]*/*.html")]:
         page.goto(path.as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], path
-        assert page.evaluate(
-            """[...document.querySelectorAll('.cell_output td')].every(cell =>
-            cell.getBoundingClientRect().right
-            <= cell.closest('.cell_output').getBoundingClientRect().right + 1)"""
-        ), path
+        for size in DESKTOP, PHONE:
+            page.set_viewport_size(size)
+            assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], path
+            assert page.evaluate(
+                """[...document.querySelectorAll('.cell_output td')].every(cell =>
+                cell.getBoundingClientRect().right
+                <= cell.closest('.cell_output').getBoundingClientRect().right + 1)"""
+            ), path
 
 
 def test_every_notebook_says_how_to_run_it_and_is_offered_whole(book):

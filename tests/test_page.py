@@ -50,7 +50,9 @@ def server(tmp_path_factory):
         served(program=program, env=os.environ | places, cwd=home, stdout=log) as address,
         chromium() as browser,
     ):
-        window = browser.new_context(viewport={"width": 1280, "height": 1400})
+        window = browser.new_context(
+            viewport={"width": 1280, "height": 1400}, reduced_motion="reduce"
+        )
         window.set_default_timeout(1000 * PATIENCE)
         yield SimpleNamespace(address=address, home=home, calls=calls, window=window)
 
@@ -123,6 +125,7 @@ def test_the_club_as_a_workbook(tab, report, tmp_path, capsys):
     choose(tab, "What did they choose?", "faction")
     see(tab, "Game 1: Ivo (Merchants) beat Ada (Scholars) and Hana (Pirates).")
     tab.get_by_text("Heading, things to allow for").click()
+    tab.get_by_text("A file of what happened").hover()  # which waits until all has unfolded
     choose(tab, "Allow for", "seat")
     words = report()
     assert "Nomads helps and Pirates hurts" in words and "removed too: seat" in words
