@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import real
 import small_logs
+from reports import reports
 from scipy.special import expit
 from scorecard import Scorecard
 from seeds import each_seed
@@ -227,5 +228,5 @@ if __name__ == "__main__":
     import sys
 
     warnings.simplefilter("ignore", sb.SkillBiasWarning)
-    cases = [populations, preferences, discoveries, league, league_events, real_games]
+    cases = [populations, preferences, discoveries, league, league_events, reports, real_games]
     Scorecard().run([*cases, small_logs.clubs, small_logs.players], sys.argv[1:])

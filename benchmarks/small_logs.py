@@ -47,7 +47,7 @@ def club_values(games, spread, seed, **options):
     return table.assign(is_best=drawn == drawn.max())
 
 
-def clubs(card, runs=100):
+def clubs(card, runs=300):
     tables = []
     for games in 20, 60, 200:
         for name, spread in SPREADS.items():

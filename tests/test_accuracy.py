@@ -1,7 +1,6 @@
 """Planted truths and real games. benchmarks/accuracy.py has the full studies, of many runs."""
 
 from dataclasses import replace
-from functools import partial
 
 import accuracy
 import numpy as np
@@ -13,7 +12,7 @@ from helpers import ROOT
 import skillbias as sb
 from skillbias import simulate
 from skillbias.read.rftg import server_table
-from skillbias.simulate.trials import grade, thin, trials
+from skillbias.simulate.trials import grade
 
 pytestmark = pytest.mark.slow
 
@@ -26,10 +25,6 @@ def test_value_is_unbiased_and_its_intervals_hold():
     assert got["value_bias"] < max(0.0015, got["value_error"] / np.sqrt(50))
     assert got["naive_bias"] > 0.01
     assert got["shrunk_error"] < min(got["value_error"], got["paper_error"])
-
-
-def test_a_habit_is_no_preference():
-    assert accuracy.false_preferences(100, jobs=1, games=10_000, effects=np.zeros(20)) <= 0.07
 
 
 def test_compare_halves_finds_a_move_that_only_the_strong_can_use():
@@ -57,13 +52,11 @@ def dealt(downloaded):
     return real.dealt_worlds(order="game")
 
 
-def test_the_randomised_answer_is_left_alone_and_recovered(dealt):
+def test_the_randomised_answer_is_left_alone(dealt):
     table = sb.move_values(dealt, fixed_skill=True, quiet=True)
     assert (table["naive"].min(), table["naive"].max()) == pytest.approx((-0.053, 0.048), abs=0.001)
     assert (table["value"] - table["naive"]).abs().max() < 0.003
     assert (table["preference"].abs() < 1.96 * table["preference_se"]).all()
-    got = grade(trials(partial(thin, dealt, table["naive"]), range(20)))
-    assert got["value_error"] < min(1.2 * got["se"], got["naive_error"] / 5)
 
 
 def test_value_equals_pyfixest_on_real_multiplayer_games(downloaded):
@@ -82,21 +75,6 @@ def test_the_loader_agrees_with_an_independent_reading(downloaded, server):
     assert set(ours[columns].itertuples(index=False)) == set(
         theirs[columns].fillna("").itertuples(index=False)
     )
-
-
-def holds(got, runs, bar):
-    """Coverage within three standard errors of 95%, and no bias beyond the luck of these runs."""
-    covers = abs(got["coverage"] - 0.95) < 3 * np.sqrt(0.95 * 0.05 / got["trials"])
-    return covers and got["value_bias"] < max(bar, got["value_error"] / np.sqrt(runs))
-
-
-@pytest.mark.parametrize("name", ["public", "club"])
-def test_teams(name):
-    options, runs = simulate.TEAM_POPULATIONS[name], 60 if name == "club" else 15
-    if name != "club":  # the same games a player, on a fifth of the server
-        options = options | {"players": options["players"] // 5, "games": options["games"] // 5}
-    got = grade(trials(partial(simulate.teams, **options), range(runs)))
-    assert holds(got, runs, 0.002) and got["trials"] >= 450
 
 
 def test_good_moves_that_are_merely_kept_do_not_seem_to_follow_results():

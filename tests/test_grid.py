@@ -1,20 +1,16 @@
 """A seeded slice of the grid, how it marks, and that the docs hold its results."""
 
 import json
-import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from bs4 import BeautifulSoup
+import reports
 from grid import __main__ as command
 from grid import marks, table
 from grid.questions import QUESTIONS
 from grid.worlds import WORLDS
 from helpers import ROOT
-
-import skillbias as sb
-from skillbias.findings import FOUND
 
 pytestmark = pytest.mark.filterwarnings("ignore::skillbias.errors.SkillBiasWarning")
 
@@ -27,6 +23,9 @@ SLICE = {
     "events in whole turns": ["timing"],
     "a log, decks kept long": ["values"],
 }
+# One of each kind. benchmarks/accuracy.py reads the reports of all the simulated worlds.
+REPORTED = ["a club, 60 games of four", "divisions", "a log, improving", "teams of two"]
+REPORTED += ["the lowest score wins", "events in whole turns"]
 
 
 @pytest.mark.slow
@@ -86,53 +85,7 @@ def test_the_docs_hold_the_stored_results_and_name_every_failure():
     assert not table.unnamed_failures(STORED, ROOT)
 
 
-SIMULATED = [name for name in WORLDS if not WORLDS[name].needs and "shuffled" not in name]
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("name", SIMULATED)
-def test_no_two_parts_of_a_report_disagree(name, tmp_path):
-    world = WORLDS[name].make(0, WORLDS[name].planted_runs > 0)
-    path = sb.write_report(world.games, tmp_path / "r.html", world.controls, events=world.events)
-    page = BeautifulSoup(path.read_text("utf-8"), "html.parser")
-    page.find(id="maker").find_next("details").decompose()
-    assert not re.search(r" --[a-z]|\bnan\b|\binf\b|\bNone\b", page.main.get_text(" "))
-
-    for heading in page.select("#moves, #timing, #margins, #combos, #seats"):
-        rows = rows_under(heading)
-        said = str(heading.find_next(class_="answer"))
-        for listed, verb in re.findall(
-            r"((?:<b>.*?</b>(?:, | and )?)+?)(?:\d+ more)? ((?:probably )?h[eu][lr][pt])(?!s or)",
-            said,
-        ):
-            for move in BeautifulSoup(listed, "html.parser")("b"):
-                assert rows["finding"][move.text] == verb + "s"
-        is_folded = heading.find_next("table", class_="rows").find_parent("details") is not None
-        assert is_folded != rows["finding"].isin(FOUND).any()
-        for row in rows[rows["finding"] != ""].itertuples():
-            guess, (least, most) = float(row[1]), map(float, row[2].split(" to "))
-            assert least <= guess <= most and (
-                heading["id"] == "margins" or max(-least, most) <= 50
-            )
-            assert ("helps" not in row.finding or least >= 0) and (
-                "hurts" not in row.finding or most <= 0
-            )
-        if heading["id"] in ("moves", "timing"):
-            first = heading.find_next(class_="answer").text
-            assert first.partition(". ")[0].strip() in page.find(id="answers").text
-
-    for tier in page.select(".tier"):
-        rows = rows_under(page.find(id="moves")).rename(lambda move: move.partition(" (")[0])
-        for entry in tier.select("li:has(b)"):
-            move = entry.b.text
-            assert (
-                rows["finding"][move] == tier.span.text and rows["best guess"][move] in entry.text
-            )
-
-
-def rows_under(heading):
-    headings, *rows = (
-        [cell.text for cell in row(["th", "td"])]
-        for row in heading.find_next("table", class_="rows")("tr")
-    )
-    return pd.DataFrame(rows, columns=headings).set_index(headings[0])
+@pytest.mark.parametrize("world", REPORTED)
+def test_no_two_parts_of_a_report_disagree(world):
+    assert reports.disagreements(world) == []
