@@ -1,6 +1,7 @@
 """The downloaded games, as the studies and tests use them."""
 
 import warnings
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -23,8 +24,13 @@ def chess():
     return _read(Path(__file__).parents[1] / "data/chess.csv.gz", moves="opening", order="year")
 
 
+@cache
+def race_for_the_galaxy(server):
+    return server_table(data_folder() / "rftg", server)
+
+
 def dealt_worlds(players="== 2", **options):
-    table = server_table(data_folder() / "rftg", "genie")
+    table = race_for_the_galaxy("genie")
     chosen = table.query(f"expansion == 'tgs' and players {players}")
     return _read(chosen, moves="start_world", **options)
 
@@ -60,5 +66,10 @@ def timelines():
     return log[["game"]].assign(side=side, time=log["Time"], event=log["Team"].str[1:-1])
 
 
+@cache
+def yomi_table():
+    return history_table(data_folder() / "yomi")
+
+
 def yomi():
-    return _read(history_table(data_folder() / "yomi"), moves="character")
+    return _read(yomi_table(), moves="character")

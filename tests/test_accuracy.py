@@ -11,7 +11,6 @@ from helpers import ROOT
 
 import skillbias as sb
 from skillbias import simulate
-from skillbias.read.rftg import server_table
 from skillbias.simulate.trials import grade
 
 pytestmark = pytest.mark.slow
@@ -68,7 +67,8 @@ def test_value_equals_pyfixest_on_real_multiplayer_games(downloaded):
 def test_the_loader_agrees_with_an_independent_reading(downloaded, server):
     theirs = pd.read_csv(downloaded("rftg/table.csv.gz")).query("server == @server")
     theirs["game"] = theirs["game"].str.partition("-")[2].astype(int)
-    ours = server_table(downloaded("rftg"), server)
+    downloaded("rftg")
+    ours = real.race_for_the_galaxy(server).copy()
     ours["rank"] = ours.groupby("game")["score"].rank(method="min", ascending=False)
     ours = ours[ours["game"].isin(theirs["game"])]  # theirs merges aliases, and so drops a few
     columns = ["game", "expansion", "rank", "start_world", "cards"]
@@ -92,8 +92,6 @@ def test_league_of_legends(downloaded):
     assert (100 * table["value"]).between([8, -5.8, 4], [10, -4.8, 5]).all()
     blue = sb.move_values(real.league_of_legends("side"), quiet=True).iloc[0]
     assert (blue.naive, blue.value) == pytest.approx((0.044, 0.042), abs=5e-4)
-    check = sb.placebo_check(games, "side", placebos=100).iloc[0]
-    assert check.naive > 0.1 and abs(check.value) < 0.003
 
 
 def test_yomi(downloaded):

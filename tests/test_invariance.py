@@ -74,6 +74,10 @@ CHANGES = {
     "renaming": lambda: (read(renamed(FRAME)), renamed(EVENTS)),
     "shuffling rows": lambda: (read(shuffled(FRAME)), shuffled(EVENTS)),
     "scores as ranks": lambda: (read(FRAME.assign(score=-FRAME["score"]), rank="score"), EVENTS),
+    "all three": lambda: (
+        read(shuffled(renamed(FRAME)).assign(score=-FRAME["score"]), rank="score"),
+        shuffled(renamed(EVENTS)),
+    ),
 }
 
 
@@ -98,7 +102,7 @@ def numbers(table):
 
 
 @pytest.mark.parametrize("question", QUESTIONS)
-@pytest.mark.parametrize("change", list(CHANGES)[1:])
+@pytest.mark.parametrize("change", ["renaming", "shuffling rows", "scores as ranks"])
 def test_what_must_not_change_a_questions_answer(question, change):
     options = {} if question == "players" else {"controls": "seat"}
     before, after = (answer(question, c, **options) for c in ("nothing", change))
@@ -171,9 +175,8 @@ def words_of(rows):
     return sorted(sorted(swap_words(" ".join(row), ORIGINAL).split()) for row in rows)
 
 
-@pytest.mark.parametrize("change", list(CHANGES)[1:])
-def test_what_must_not_change_the_report(report, change):
-    before, after = report(), report(change)
+def test_what_must_not_change_the_report(report):
+    before, after = report(), report("all three")
     assert before.keys() == after.keys() == {*SECTIONS, "players", "seats"}
     for section, rows in before.items():
         assert words_of(rows) == words_of(after[section]), section

@@ -151,13 +151,15 @@ def test_a_missing_download_gives_the_reason_and_the_remedy(tmp_path, monkeypatc
     assert outcome.startswith("Skipped") and "rftg" in outcome and "make data" in outcome
 
 
-@pytest.mark.parametrize("fault", ["sign", "unrun"])
-def test_strict_nbval_can_fail(tmp_path, fault):
+@pytest.mark.parametrize(
+    ("fault", "notebook"), [("sign", "09-your-games"), ("unrun", "02-worked-example")]
+)
+def test_strict_nbval_can_fail(tmp_path, fault, notebook):
     for name in "src", "tools", "data", "notebooks":
         shutil.copytree(
             ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("external", "*.gz")
         )
-    notebook = tmp_path / "notebooks/09-your-games.ipynb"
+    notebook = tmp_path / f"notebooks/{notebook}.ipynb"
     if fault == "sign":
         source = tmp_path / "src/skillbias/fit/intervals.py"
         source.write_text(source.read_text().replace("parts.value,", "-parts.value,"))

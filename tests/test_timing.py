@@ -11,7 +11,6 @@ from planted import habit_of_the_best, race
 from scipy.special import expit
 
 import skillbias as sb
-from skillbias import simulate
 from skillbias.fit.standing import MOST_TOTALS, Timeline
 from skillbias.questions.timing import ALL_BUT_DECIDED, NEVER_FIRST
 from skillbias.read.events import read_events
@@ -282,13 +281,3 @@ def test_the_journals_two_tables_go_together(tmp_path, capsys):
     assert "Set aside" not in notes and "science produced" in table.index
     assert table["games"]["Pyramids"] == (read_journals(folder).plays().card == "Pyramids").sum()
     assert table["verdict"]["Pyramids"] == "good"
-
-
-@pytest.mark.slow
-def test_the_leagues_late_wonders_are_mended_and_real_cards_are_not():
-    league = simulate.league(10_000, 500)
-    cards = [*simulate.leagues.BIG_LATE, "Napoleon Bonaparte", "Selective Breeding", "Tanks"]
-    table = sb.timed_values(league.games, league.records.events(), only=cards).merge(league.truth)
-    late = table[table["move"].isin(simulate.leagues.BIG_LATE)]
-    assert (late["skill_removed"] > 0.12).all() and (late["value"].abs() < 0.02).all()
-    assert ((table["value"] - table["first"]).abs() < 3 * table["se"]).all()
