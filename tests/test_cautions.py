@@ -97,6 +97,14 @@ def test_advice_covers_moves_that_have_no_number_yet():
         sb.games_needed(league(), table)
 
 
+def test_advice_that_is_withheld_has_its_reason():
+    made, luck = np.arange(200) >= 100, np.random.default_rng(0).random(200)
+    games = read(duels(made, luck < 0.5), "move", order="game")
+    table = sb.move_values(games, fixed_skill=True, quiet=True)
+    with pytest.warns(sb.SkillBiasWarning, match="for 'move': players seldom switch"):
+        assert sb.games_needed(games, table)["more_games"].isna().all()
+
+
 def test_an_empty_control_is_called_empty():
     with pytest.raises(sb.InputError, match="'map' is empty"):
         sb.move_values(read(league().assign(map="")), "map")

@@ -14,11 +14,16 @@ from skillbias.games import Games
 from skillbias.questions import logs, request, values
 from skillbias.questions.groups import allowing_for, fit_levels, with_changes
 from skillbias.questions.study import Study
+from skillbias.support.words import some
 
 FEW_GAMES = 50
 TOO_MANY_NEWCOMERS = (
     "The players in these teams have under four games each. What more games would show depends on "
     "how many of them return, so no number is given."
+)
+TOO_FEW_SWITCHES = (
+    "No number of games is given for {}: players seldom switch, or the choice follows their "
+    "results, so more of the same games may not narrow the range."
 )
 
 
@@ -203,6 +208,8 @@ def games_needed(games: Games, table: pd.DataFrame, margin: float = 0.02) -> pd.
     if by_habits and len(games.game) < 4 * games.n_players:
         warn([TOO_MANY_NEWCOMERS])
         varies &= False
+    elif (unadvised := half_width.notna() & ~varies).any():
+        warn([TOO_FEW_SWITCHES.format(some(table["move"][unadvised]))])
     growth = (for_one_game / margin) ** 2 / table["games"].where(varies)
     # The players' skills have used up some of these games, and need not be learnt again.
     log = logs.find_log(games)
