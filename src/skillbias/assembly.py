@@ -117,9 +117,8 @@ def _usable(
         if games.size
     ]
     if split.mean() > 0.1:
-        notes.append(
-            Objection(f"{CHECK}many teammates' results differ. Are they teams? See --team none.")
-        )
+        doubt = "many teammates' results differ. Are they teams? See --team none."
+        notes.append(Objection(CHECK + doubt))
     if twice.mean() > 0.25:
         notes.append(
             Objection(
@@ -155,9 +154,8 @@ def _order_of_play(ids: pd.Index, game: np.ndarray, time: np.ndarray | None) -> 
         else:
             padded = text.str.replace(r"\d+", lambda digits: digits[0].zfill(30), regex=True)
         keys = pa.table({"padded": padded, "text": text})
-        order = compute.sort_indices(
-            keys, [(key, "ascending") for key in keys.column_names]
-        ).to_numpy()
+        by = [(key, "ascending") for key in keys.column_names]
+        order = compute.sort_indices(keys, by).to_numpy()
     if time is not None:
         # A game without a time goes beside the game whose id comes before its own.
         start = pd.Series(time).groupby(game).min().iloc[order].ffill().bfill()

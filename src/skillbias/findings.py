@@ -28,9 +28,8 @@ def with_findings(table: pd.DataFrame) -> pd.DataFrame:
     """
     titles = table.attrs.get("titles")
     if titles and "group" in table:
-        title = (
-            table["move"].map({move: f" in {title}" for move, title in titles.items()}).fillna("")
-        )
+        endings = {move: f" in {title}" for move, title in titles.items()}
+        title = table["move"].map(endings).fillna("")
         table = table.assign(group=table["group"] + title)
     guess = table.get("shrunk", table["value"]).where(table["value"].notna())
     least, most = np.fmin(table["low"], guess), np.fmax(table["high"], guess)

@@ -178,9 +178,8 @@ def screen(table: pd.DataFrame, view: View) -> str:
     parts = _left_out(table, known, chosen, view.top)
     if len(chosen) and is_ranking:
         shown = readable(chosen.drop(columns=["skill", "low", "high"], errors="ignore"))
-        key = (
-            LINE_UP_KEY if "team" in table else TEAM_KEY if view.games.mostly_teams else PLAYER_KEY
-        )
+        of_players = TEAM_KEY if view.games.mostly_teams else PLAYER_KEY
+        key = LINE_UP_KEY if "team" in table else of_players
         parts = [_aligned(shown), *parts, _key(key, shown)]
     elif len(chosen):
         is_precise = (chosen["high"] - chosen["low"]).median() * scale_of(table) < 2

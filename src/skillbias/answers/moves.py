@@ -1,7 +1,6 @@
 """The sentences about moves. Each function takes a table `with_findings`, best first."""
 
 import re
-from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -42,11 +41,8 @@ def answer(table: pd.DataFrame) -> list[str]:
     thing = noun(rows["group"].iloc[0]) if rows["group"].nunique() == 1 else "choice"
     beside = f" beside {name(rows.attrs['against'])}" if rows.attrs.get("against") else ""
     if "outcome" in rows:
-        return [
-            f"By the scores: {_findings(rows, thing, beside)}",
-            *handicap(rows),
-            *more_games(rows),
-        ]
+        found = f"By the scores: {_findings(rows, thing, beside)}"
+        return [found, *handicap(rows), *more_games(rows)]
     return [_findings(rows, thing, beside), *_leaders(rows), *_illusions(rows), *more_games(rows)]
 
 
@@ -137,9 +133,8 @@ def handicap(rows: pd.DataFrame, wins: pd.DataFrame | None = None) -> list[str]:
     found = rows[rows["is_found"]]
     if wins is not None:
         by_wins = wins[wins["is_found"]].set_index(["group", "move"])["guess"]
-        found = found[
-            found.join(by_wins.rename("wins"), ["group", "move"]).eval("wins * guess > 0")
-        ]
+        both = found.join(by_wins.rename("wins"), ["group", "move"])
+        found = found[both["wins"] * both["guess"] > 0]
     if found.empty or rows.attrs.get("against"):
         return []
     move = found.loc[found["handicap"].abs().idxmax()]
@@ -154,14 +149,10 @@ def handicap(rows: pd.DataFrame, wins: pd.DataFrame | None = None) -> list[str]:
 def _matchups(rows: pd.DataFrame) -> list[str]:
     real, first = rows[rows["is_found"]], rows.iloc[0]
     is_ahead = real["finding"] == "counters"
-    winners, losers = (
-        real[a].where(is_ahead, real[b]) for a, b in permutations(["move", "against"])
-    )
-    found = (
-        names(winners + " counters " + losers)
-        if len(real)
-        else "No choice clearly counters another"
-    )
+    winners = real["move"].where(is_ahead, real["against"])
+    losers = real["against"].where(is_ahead, real["move"])
+    pairs = winners + " counters " + losers
+    found = names(pairs) if len(pairs) else "No choice clearly counters another"
     return [
         f"{found}. To counter is to do better than the two choices' overall strengths predict.",
         f"The biggest edge is {name(first['name'])}, at {_worth(first, scale_of(rows))}"
@@ -185,9 +176,8 @@ def _levels(rows: pd.DataFrame) -> list[str]:
     if not compared:
         said = ["No choice has enough games at two levels to compare them."]
     if len(outliers):
-        said = [
-            f"The worth of {names(outliers['name'])} clearly {differs}, of {compared:,} compared."
-        ]
+        which = names(outliers["name"])
+        said = [f"The worth of {which} clearly {differs}, of {compared:,} compared."]
     for row in outliers.head(MOST_CHANGES).itertuples():
         level = (
             f"in {row.level} than at other times" if over_time else f"at {row.level} than elsewhere"

@@ -52,9 +52,8 @@ def row_names(table: pd.DataFrame) -> pd.Series:
             table = table.assign(group=table["group"].str.split(" in ", n=1).str[-1])  # the title
         is_number = label.str.isdigit()
         numbered = (table["group"].map(noun) + " " + label) if is_number.any() else label
-        label = (
-            move_names(table, always=has_columns).mask(is_theirs, label).mask(is_number, numbered)
-        )
+        label = move_names(table, always=has_columns).mask(is_theirs, label)
+        label = label.mask(is_number, numbered)
     for column, joint in JOINTS.items():
         if column in table:
             label = label + joint + table[column].astype(str)
@@ -64,7 +63,6 @@ def row_names(table: pd.DataFrame) -> pd.Series:
 def for_readers(note: str) -> str:
     """A note for someone who only reads the answer: less its clauses on flags and on Eq. 18."""
     clauses = re.split(r"(?<=[.;?]) ", note.replace("no verdict", "no finding"))
-    plain = (
-        clause for clause in clauses if not re.search(r"(^|[ (])--[a-z]|paper's formula", clause)
-    )
+    is_technical = re.compile(r"(^|[ (])--[a-z]|paper's formula").search
+    plain = (clause for clause in clauses if not is_technical(clause))
     return " ".join(plain).rstrip(";")

@@ -55,12 +55,8 @@ def answer_of(table: pd.DataFrame, *, is_sorted: bool = False) -> Answer:
     if "value" not in table:
         key = "Expected is the share that their usual skill would win against the same opponents."
         shown = text.readable_record(table).rename(columns={"95% interval": "95% range"})
-        return Answer(
-            own_story(table.attrs["story"]) if "story" in table.attrs else [],
-            table.assign(note=""),
-            shown,
-            key,
-        )
+        story = own_story(table.attrs["story"]) if "story" in table.attrs else []
+        return Answer(story, table.assign(note=""), shown, key)
     rows = with_findings(table)
     rows = _once_each(rows) if "against" in rows else rows
     ordered = _best_first(rows)
@@ -88,14 +84,12 @@ def _once_each(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _best_first(rows: pd.DataFrame) -> pd.DataFrame:
     """A move's levels stay together, and in a log the opponents' moves come last."""
-    keys = pd.DataFrame(
-        {"theirs": row_names(rows).str.startswith(OPPONENTS), "worth": -rows["guess"]}
-    )
+    is_theirs = row_names(rows).str.startswith(OPPONENTS)
+    keys = pd.DataFrame({"theirs": is_theirs, "worth": -rows["guess"]})
     if "differs" in rows:
         move, weight = [rows["group"], rows["move"]], rows["games"].where(rows["guess"].notna())
-        total, weights = (
-            x.groupby(move).transform("sum") for x in (keys["worth"] * weight, weight)
-        )
+        total = (keys["worth"] * weight).groupby(move).transform("sum")
+        weights = weight.groupby(move).transform("sum")
         keys["worth"] = (total / weights).mask(rows["move"] == verdicts.ALL, -float("inf"))
         keys["move"], keys["level"] = row_names(rows), rows["level"].map(natural_order)
     return rows.loc[keys.sort_values(list(keys), kind="stable").index]
@@ -155,11 +149,8 @@ def _of_players(table: pd.DataFrame, is_sorted: bool) -> Answer:
     if in_teams and kind == "player":
         key = "The chance is that an otherwise average team wins with this member."
     best_first = rows.sort_values("rank", kind="stable") if is_sorted else rows
-    sentences = (
-        own_story(rows.attrs["story"])
-        if "story" in rows.attrs
-        else strongest(best_first, in_teams=in_teams)
-    )
+    story = rows.attrs.get("story")
+    sentences = own_story(story) if story else strongest(best_first, in_teams=in_teams)
     return Answer(sentences, rows, shown, key, bool(rows["rank"].notna().any()))
 
 

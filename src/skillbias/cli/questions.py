@@ -56,9 +56,8 @@ def _players(games: "sb.Games", arguments: Arguments) -> Any:
     table = players.ranked(table, arguments.min_games)
     if arguments.player_only and "player" in table:
         table = table[table["player"] == arguments.player_only]
-        table.attrs["story"] = players.story_of(
-            games, arguments.player_only, players.records(games)
-        )
+        records = players.records(games)
+        table.attrs["story"] = players.story_of(games, arguments.player_only, records)
     return table
 
 

@@ -28,9 +28,8 @@ class Columns:
     def __getitem__(self, chosen: slice | np.ndarray) -> "Columns":
         made = None if self.made is None else self.made[:, chosen]
         numbers = self.numbers[:, chosen]
-        return Columns(
-            numbers, self.run_length[chosen], self.sources[chosen], made, self.over_pairs
-        )
+        run_length = self.run_length[chosen]
+        return Columns(numbers, run_length, self.sources[chosen], made, self.over_pairs)
 
     def __matmul__(self, weights: np.ndarray) -> "Columns":
         """Weighted sums of the columns."""

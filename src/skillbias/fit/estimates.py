@@ -151,9 +151,8 @@ class Joint:
         if self.levels:
             own = (wanted - wanted % self.levels)[:, None] + np.arange(self.levels)
             table["correlation"] = list(within.correlation(weights)[wanted[:, None], own])
-        return table.assign(
-            **careers.switching_of(fits.within.games, self.columns[self.subjects[wanted]])
-        )
+        subjects = self.columns[self.subjects[wanted]]
+        return table.assign(**careers.switching_of(fits.within.games, subjects))
 
 
 @dataclass(frozen=True)
@@ -234,9 +233,8 @@ def _allowing_for(control: Residualised, residualised: Residualised) -> Residual
     if residualised.instrument is residualised.column:
         return replace(residualised, column=column, instrument=column)
     reverse = replace(control, column=control.instrument, instrument=control.column)
-    return replace(
-        residualised, column=column, instrument=_residual(residualised.instrument, reverse)
-    )
+    instrument = _residual(residualised.instrument, reverse)
+    return replace(residualised, column=column, instrument=instrument)
 
 
 Part = Alone | Joint | Interactions

@@ -45,16 +45,15 @@ def best_guesses(
 
     guess = np.zeros(len(value))
     draws = np.empty(normal.shape)
-    for curve, start, times in zip(
-        *np.unique(drawn, return_index=True, return_counts=True), strict=True
-    ):
+    for curve in np.unique(drawn):
         spread, mean, _ = curves[curve]
-        rows = slice(start, start + times)
+        rows = slice(*np.searchsorted(drawn, [curve, curve + 1]))
         chance = _density(value - mean, se, spread)
         chance /= chance.sum(axis=0)  # widths x values: that each value is from each bell curve
         # How much of its distance from the mean a value keeps, under each bell curve.
         reliability = spread**2 * WIDTHS / (se**2 + spread**2 * WIDTHS)
-        guess += (mean + (chance * reliability).sum(axis=0) * (value - mean)) * times / size
+        its_guess = mean + (chance * reliability).sum(axis=0) * (value - mean)
+        guess += its_guess * (rows.stop - rows.start) / size
         # A draw picks a bell curve for each value, and then a point from its normal posterior.
         width = (uniform[rows] > chance.cumsum(axis=0)[:-1, None]).sum(axis=0, dtype=np.int8)
         picked = reliability[width, np.arange(len(value))]

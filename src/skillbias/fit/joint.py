@@ -62,14 +62,11 @@ class JointFit:
             return instruments @ residualised.column, residualised if fits_in_memory else None
 
         jobs = slices(len(columns), dense_width(rows))
-        products, residualised = zip(
-            *in_parallel(residualise, jobs, rows * dense_width(rows), "Joint fit"), strict=True
-        )
+        done = in_parallel(residualise, jobs, rows * dense_width(rows), "Joint fit")
+        products, parts = zip(*done, strict=True)
         gram = np.hstack(products)
-        self._residualised = (
-            np.hstack([part.column for part in residualised]) if fits_in_memory else None
-        )
-        self._converged = fits_in_memory and all(part.converged.all() for part in residualised)
+        self._residualised = np.hstack([part.column for part in parts]) if fits_in_memory else None
+        self._converged = fits_in_memory and all(part.converged.all() for part in parts)
 
         # Scaled by the raw columns, a singular value is the share that nothing else explains.
         raw = regression.over_equations(columns.numbers).astype(float)
@@ -79,9 +76,8 @@ class JointFit:
         left, shares, right = np.linalg.svd(self.scale * gram * self.scale.T, hermitian=symmetric)
         is_known = shares > 1e-7
         self.identified = right[is_known]
-        self.inverse = (
-            self.scale * ((right[is_known].T / shares[is_known]) @ left.T[is_known]) * self.scale.T
-        )
+        inverse = (right[is_known].T / shares[is_known]) @ left.T[is_known]
+        self.inverse = self.scale * inverse * self.scale.T
         self.coefficients = self.inverse @ (instruments @ regression.result)
 
     def values(self, weights: np.ndarray) -> np.ndarray:
@@ -103,18 +99,16 @@ class JointFit:
 
         def batch(chosen: slice) -> dict[str, np.ndarray]:
             residualised = self._residualise(columns[:, chosen])
-            own = self.regression.instrument(
-                self.columns @ instruments[:, chosen], residualised.column
-            )
+            raw = self.columns @ instruments[:, chosen]
+            own = self.regression.instrument(raw, residualised.column)
             result = residual + residualised.column * (value - null)[chosen]
             slopes = len(self.identified)
             return self.regression.slopes(replace(residualised, instrument=own), result, slopes)
 
         table = by_batches(batch, len(value), len(residual), "Intervals")
         known = np.where(table["value"].isna(), np.nan, value)
-        return table.assign(
-            **bounds(known, table["half_width"].to_numpy(), self.regression.outcome)
-        )
+        half_width = table["half_width"].to_numpy()
+        return table.assign(**bounds(known, half_width, self.regression.outcome))
 
     def correlation(self, weights: np.ndarray) -> np.ndarray:
         """Between the sums' errors, as the design implies it."""
@@ -129,6 +123,5 @@ class JointFit:
         column = self._residualised @ weights
         raw_squares = dots(weights, self._raw_products @ weights)
         converged = np.full(len(raw_squares), self._converged)
-        return Residualised(
-            column, column, raw_squares, converged, self.columns.run_length_in(weights)
-        )
+        run_length = self.columns.run_length_in(weights)
+        return Residualised(column, column, raw_squares, converged, run_length)

@@ -85,9 +85,8 @@ class AtLevels(Alone):
         weights = ratio(inverse @ self.weights, spread, 0)
         column = instrument = sums(residualised.column, weights)
         if residualised.instrument is not residualised.column:
-            instrument = sums(
-                residualised.instrument, ratio(_transposed(inverse) @ self.weights, spread, 0)
-            )
+            of_instruments = ratio(_transposed(inverse) @ self.weights, spread, 0)
+            instrument = sums(residualised.instrument, of_instruments)
         # From the result, take all that is fitted except that value's own part.
         result = regression.result - sums(residualised.column, coefficients - weights * value)
 
@@ -110,11 +109,8 @@ def _inverses(
     scale = ratio(1, np.sqrt(raw_squares), 1)[:, :, None]
     left, shares, right = np.linalg.svd(scale * gram * _transposed(scale))
     is_known = (shares > 1e-7)[:, :, None]
-    inverse = (
-        scale
-        * _transposed(right)
-        @ ratio(_transposed(scale * left), shares[:, :, None] * is_known, 0)
-    )
+    divided = ratio(_transposed(scale * left), shares[:, :, None] * is_known, 0)
+    inverse = scale * _transposed(right) @ divided
     squares = (right @ (scale * weights)) ** 2
     can_tell = (squares * ~is_known).sum(axis=1) < 1e-6 * squares.sum(axis=1)
     return inverse, shares * is_known[:, :, 0], can_tell[:, None, :]

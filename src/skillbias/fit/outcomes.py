@@ -65,9 +65,8 @@ def score_difference(games: Games) -> Outcome:
     # A result that was read as a rank has been negated already.
     was_negated = games.points == "score" and getattr(games.layout, "kind", "") == "rank"
     lowest_wins = bool(higher_wins < 0.5) != was_negated
-    return Outcome(
-        "margin", np.inf, whole_win, points if higher_wins > 0.5 else -points, lowest_wins
-    )
+    higher_is_better = points if higher_wins > 0.5 else -points
+    return Outcome("margin", np.inf, whole_win, higher_is_better, lowest_wins)
 
 
 def _points(games: Games) -> np.ndarray:

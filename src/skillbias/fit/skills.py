@@ -50,9 +50,7 @@ def ridge_skills(
 
         target = transpose @ (counts * equations.result[:, None])
         # With the ridge there is always one clear solution, so this always converges.
-        solved = conjugate_gradients(
-            apply, lambda residual: residual / diagonal, target, tolerance
-        )[0]
+        solved, _ = conjugate_gradients(apply, lambda left: left / diagonal, target, tolerance)
         return solved[: games.n_players]
 
     if use is None:

@@ -83,9 +83,8 @@ class Regression:
         raw = self._dense(columns.numbers, np.float32 if tolerance == ROUGH else np.float64)
         column, converged = self._remove_skill(raw, tolerance)
         instrument = self.instrument(columns, column)
-        return Residualised(
-            column, instrument, dots(raw, raw), converged & self._solved[1], columns.run_length
-        )
+        converged &= self._solved[1]
+        return Residualised(column, instrument, dots(raw, raw), converged, columns.run_length)
 
     def over_equations(self, numbers: sparse.sparray) -> sparse.sparray:
         return numbers if self.equations.are_pairs else self.equations.differences @ numbers
@@ -221,8 +220,7 @@ class Regression:
         """Where games are few, the textbook variance: as if every equation had its own luck."""
         if self._noise is None:
             return np.zeros(len(value))
-        unexplained = (
-            (1 / self._noise) @ (result - value * residualised.column) ** 2 / np.maximum(df, 1)
-        )
+        residuals = result - value * residualised.column
+        unexplained = (1 / self._noise) @ residuals**2 / np.maximum(df, 1)
         most = 1 if self.outcome.is_bounded else np.inf  # no results scatter more than random ones
         return np.minimum(unexplained, most) * (self._noise @ residualised.instrument**2)

@@ -191,9 +191,8 @@ def split(study: Study, levels: Levels, moves: np.ndarray) -> tuple[Columns, np.
     whole = study.columns(moves)
     run_length = whole.run_length.repeat(width)
     sources = whole.sources.repeat(width, axis=0)
-    columns = Columns(
-        games.any_by_side(made), run_length, sources, made if games.has_teams else None
-    )
+    by_member = made if games.has_teams else None
+    columns = Columns(games.any_by_side(made), run_length, sources, by_member)
     return columns, np.arange(len(columns)).reshape(-1, width)
 
 

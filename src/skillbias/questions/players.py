@@ -163,9 +163,8 @@ def stories(games: Games, by_move: pd.DataFrame) -> pd.DataFrame:
         move_expected=tried["expected"] * tried["games"],
         move_is_clear=verdicts.clear(verdicts.two_sided(z, pd.Series(1, z.index))),
     )
-    best = best.loc[z[(z > 0) & (moves > 1)].sort_values().index].drop_duplicates(
-        "player", keep="last"
-    )
+    clearest_last = z[(z > 0) & (moves > 1)].sort_values().index
+    best = best.loc[clearest_last].drop_duplicates("player", keep="last")
 
     # The score test for a straight line through each career.
     model = _fitted(games)
@@ -219,13 +218,11 @@ def careers(games: Games) -> pd.DataFrame:
     model = _fitted(games)
     edge, variance = _each_player(games)
     surprise = np.bincount(stretch, model.surprise[games.side])
-    own_variance = 1 / (
-        np.bincount(stretch, model.information[games.side]) + 1 / model.prior_variance
-    )
+    information = np.bincount(stretch, model.information[games.side])
+    own_variance = 1 / (information + 1 / model.prior_variance)
     from_career = variance[player] * (own_variance / model.prior_variance) ** 2
-    return table.assign(
-        **chances.as_chances(edge[player] + own_variance * surprise, own_variance + from_career)
-    )
+    own_edge = edge[player] + own_variance * surprise
+    return table.assign(**chances.as_chances(own_edge, own_variance + from_career))
 
 
 def names(games: Games) -> np.ndarray:
@@ -243,11 +240,8 @@ def player_named(games: Games, name: str) -> str:
 def _if_comparable(games: Games, table: pd.DataFrame) -> pd.DataFrame:
     """Where players meet only their equals, no range would hold."""
     ends = table.columns.intersection(["low", "high", "chance_low", "chance_high"])
-    return (
-        table.assign(**dict.fromkeys(ends, np.nan))
-        if cautions.cannot_compare_players(games)
-        else table
-    )
+    blank = dict.fromkeys(ends, np.nan)
+    return table.assign(**blank) if cautions.cannot_compare_players(games) else table
 
 
 def _each_player(games: Games) -> tuple[np.ndarray, np.ndarray]:

@@ -166,9 +166,8 @@ def _halves(games: Games) -> Levels:
         doubt = CANNOT_SPLIT
         withheld = True
     half = np.where(np.isnan(skill), 2, skill > np.nanmedian(skill[plays_again]))
-    return Levels(
-        games, pd.Index(["weaker", "stronger"]), half[games.player], True, doubt, withheld
-    )
+    names = pd.Index(["weaker", "stronger"])
+    return Levels(games, names, half[games.player], True, doubt, withheld)
 
 
 def _require_a_few(levels: pd.Index, name: str, what: str) -> None:

@@ -165,9 +165,8 @@ class Study:
         switching = self.switching(np.setdiff1d(sources, NO_MOVE))
         # Two moves that nobody switches may still meet, or combine, in different ways.
         is_one_move = sources[:, 1] == NO_MOVE
-        is_habit = is_one_move & np.isin(
-            sources[:, 0], switching.index[switching["switchers"] == 0]
-        )
+        never_switched = switching.index[switching["switchers"] == 0]
+        is_habit = is_one_move & np.isin(sources[:, 0], never_switched)
         is_shared = np.isin(sources[:, 0], shared)
 
         table = self._numbers(parts, skipped=is_habit | is_shared)
@@ -277,9 +276,8 @@ class Study:
         rows = len(self.games.game) if self._by_habits else len(fits[0].within.equations.game)
         table = pd.concat(in_parallel(fit, jobs, rows * dense_width(rows), "Values"))
         table = table.reset_index(drop=True)
-        table = table.reindex(
-            columns=table.columns.union([*NUMBERS, "converged", "switchers", "runs"])
-        )
+        needed = [*NUMBERS, "converged", "switchers", "runs"]
+        table = table.reindex(columns=table.columns.union(needed))
         if table["value"].isna().any():
             table.loc[table["value"].isna(), NUMBERS] = np.nan
         return table.assign(naive=self.outcome.clip(table["naive"]))
@@ -301,7 +299,6 @@ class Study:
             by_move.append(cautions.in_a_log(self.games, self.switching(moves), self.log))
         controlled = filter(self.allows_for, self.games.moves["group"].unique())
         held_fixed = [*controlled, *(part.covers for part in parts)]
-        by_move.append(
-            cautions.companions(self.games, moves, held_fixed, design.contrasts(self.recorded))
-        )
+        equations = design.contrasts(self.recorded)
+        by_move.append(cautions.companions(self.games, moves, held_fixed, equations))
         return by_move

@@ -121,9 +121,8 @@ def games_from(sheet: Sheet, options: Mapping[str, Any]) -> Games:
             table[points := new] = numbers.points(column)
         else:
             is_date = request.date_order or name == layout.order
-            table[new] = _other(
-                times.as_iso(column, request.date_order) if is_date else column, notes, merge
-            )
+            column = times.as_iso(column, request.date_order) if is_date else column
+            table[new] = _other(column, notes, merge)
     if points and table[points].dropna().isin([0, 0.5, 1]).all():
         points = None
     del rows, frame  # the cells take more memory than all that is made from them

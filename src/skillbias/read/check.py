@@ -24,9 +24,8 @@ def settle_result(rows: Sheet, layout: Layout, named: list[Result]) -> tuple[She
     """With the result to believe, the column of points, and notes on any better claim."""
     is_alone = named == [(layout.kind, layout.result)] and layout.kind != "score"
     if is_alone or layout.result == layout.player:  # nothing has a better claim
-        return rows, replace(
-            layout, points=layout.result if is_alone and layout.kind == "rank" else None
-        )
+        points = layout.result if is_alone and layout.kind == "rank" else None
+        return rows, replace(layout, points=points)
     claims = find_claims(rows, layout, named)
     taken = next((c for c in claims if (c.kind, c.name) == (layout.kind, layout.result)), None)
     is_guessed = layout.result and not rows.result and layout.kind not in layout.asked
@@ -98,9 +97,8 @@ def check_people(table: pd.DataFrame, layout: Layout) -> list[str]:
 def check_titles(rows: Sheet, layout: Layout) -> list[str]:
     """A column `game` that holds no ids holds titles."""
     name = rows.has("game")
-    titles = (
-        as_text(rows.frame[name]).value_counts().index if name not in (None, layout.game) else []
-    )
+    is_unused = name not in (None, layout.game)
+    titles = as_text(rows.frame[name]).value_counts().index if is_unused else []
     if not 1 < len(titles) <= rows.frame[GAME].nunique() / 2 or all(map(str.isdigit, titles)):
         return []
     flags = quoted(["--where", f"{name}={titles[0]}"])

@@ -24,9 +24,8 @@ def shared_moves(rows: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
     if layout.chooser:
         if not shared:
             raise InputError("--chooser needs one of --moves to be the same for a whole game.")
-        return sparing(
-            rows, lambda rows: _chosen(rows, layout, shared, str(layout.chooser))
-        ), layout
+        chosen = partial(_chosen, layout=layout, moves=shared, chooser=layout.chooser)
+        return sparing(rows, chosen), layout
     colour = next(iter(spelt("colour", rows.frame)), None)
     for name in shared:
         frame = rows.frame

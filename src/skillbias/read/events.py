@@ -56,9 +56,8 @@ def read_events(source: Source, games: Games, *, date_order: str | None = None) 
         raise InputError(" ".join(["No event can be used.", *notes]))
 
     table = table[usable].reset_index(drop=True)
-    table["time"] = _since_the_start(
-        _times(time[usable], table["game"], date_order, notes), table["game"]
-    )
+    moments = _times(time[usable], table["game"], date_order, notes)
+    table["time"] = _since_the_start(moments, table["game"])
     _require_one_count(sheet, time, game)
     amount = match("amount", sheet.frame)
     table["amount"] = _numbers(sheet.frame[amount][usable], notes).array if amount else 1.0
@@ -98,9 +97,8 @@ def _look_up(keys: pd.Index, answers: np.ndarray, asked: pd.Index) -> np.ndarray
 
 def _keys(column: pd.Series) -> pd.CategoricalIndex:
     codes, text = names.distinct(column)
-    return pd.CategoricalIndex(text.map(fold).str.replace(r"\.$|(?<=\d)\.0$", "", regex=True)).take(
-        codes
-    )
+    keys = text.map(fold).str.replace(r"\.$|(?<=\d)\.0$", "", regex=True)
+    return pd.CategoricalIndex(keys).take(codes)
 
 
 def _is_blank(column: pd.Series) -> pd.Series:
@@ -119,9 +117,8 @@ def _times(
     if (is_clock := text.str.fullmatch(CLOCK)).any():
         if not is_clock.all():
             raise bad_cell(column, ~is_clock, "is not a time like the others. Write it as mm:ss.")
-        spans = pd.to_timedelta(
-            text.str.lstrip("-").str.replace(r"^(\d+:[\d.]+)$", r"0:\1", regex=True)
-        )
+        with_hours = text.str.lstrip("-").str.replace(r"^(\d+:[\d.]+)$", r"0:\1", regex=True)
+        spans = pd.to_timedelta(with_hours)
         spans = spans.mask(text.str.startswith("-"), -spans)
         _require_one_day(text, game)
     elif text.str.fullmatch(r"[+-]?\d*[.,]?\d+(?:[eE][+-]?\d+)?").any():
@@ -147,13 +144,8 @@ def _require_one_count(sheet: Sheet, time: pd.Series, game: pd.Series) -> None:
     """Turns that start again in each round do not put events in order."""
     rounds = match("round", sheet.frame)
     if rounds and fold(time.name) == "turn":
-        both = pd.DataFrame(
-            {
-                "round": numbers.points(sheet.frame[rounds]),
-                "turn": numbers.points(time),
-                "game": game,
-            }
-        )
+        counts = {"round": numbers.points(sheet.frame[rounds]), "turn": numbers.points(time)}
+        both = pd.DataFrame(counts | {"game": game})
         if both.sort_values(["round", "turn"]).groupby("game")["turn"].diff().lt(0).any():
             raise InputError(
                 f"The events' {time.name!r} starts again in each {rounds!r}. Which gives their "

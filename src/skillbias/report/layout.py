@@ -28,9 +28,8 @@ def rows(answer: Answer) -> dict[str, Any]:
     table = answer.rows
     found = table.get("is_found", pd.Series(False, table.index)) | table.get("differs", False)
     known = table.index[table["rank" if "rank" in table else "guess"].notna()]
-    kept = (
-        rank_by_games(table, found | table.index.isin([*known[:ENDS], *known[-ENDS:]])) <= MOST_ROWS
-    )
+    is_at_an_end = table.index.isin([*known[:ENDS], *known[-ENDS:]])
+    kept = rank_by_games(table, found | is_at_an_end) <= MOST_ROWS
     shown = answer.shown.assign(note=table["note"].map(for_readers).map(printable))[kept]
     shown = shown.loc[:, shown.ne("").any()]
     cells = zip(found[kept], shown.to_numpy().tolist(), strict=True)
@@ -69,11 +68,8 @@ def grids(table: pd.DataFrame) -> list[dict[str, Any]]:
     charts = []
     for name, cells in known.groupby(title):
         played = cells.groupby("move")["games"].sum().nlargest(MOST_PLAYED).index
-        order = [
-            move
-            for move in by_strength(cells[cells["against"].isin(cells["move"])])
-            if move in played
-        ]
+        strongest_first = by_strength(cells[cells["against"].isin(cells["move"])])
+        order = [move for move in strongest_first if move in played]
         cell = cells.set_index(["move", "against"])[["guess", "is_found"]].to_dict("index")
         charts.append({"title": name, "order": order, "cells": cell})
     return charts

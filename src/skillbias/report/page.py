@@ -103,10 +103,8 @@ def write_report(
         later, doubts = [section for section in later if section.id != by], doubts + blanks
     later += sections.seats(study)
     if no_names:
-        found, later = (
-            [s._replace(table=privacy.hidden(s.table, hide)) for s in some]
-            for some in (found, later)
-        )
+        found = [each._replace(table=privacy.hidden(each.table, hide)) for each in found]
+        later = [each._replace(table=privacy.hidden(each.table, hide)) for each in later]
     else:
         found += players.result()
     of_events = history.notes if history else []
@@ -170,12 +168,9 @@ def _scope(games: Games, hide: privacy.Hide, *, names: bool) -> str:
     for test in as_list(games.layout.asked.get("where")) if games.layout else []:
         column, operator, _ = conditions.split(test) or ("", "", "")
         cells = games.rows.get(next((c for c in games.rows if fold(c) == fold(column)), ""), [])
-        is_person = not names and (
-            fold(column) == "player" or any(hide(c) != c for c in map(str, set(cells)))
-        )
-        said.append(
-            f"only where {hide(column) + operator + 'someone' if is_person else hide(test)}"
-        )
+        is_person = fold(column) == "player" or any(hide(c) != c for c in map(str, set(cells)))
+        shown = f"{hide(column)}{operator}someone" if is_person and not names else hide(test)
+        said.append(f"only where {shown}")
     return "".join(f", {part}" for part in said if part)
 
 

@@ -47,9 +47,8 @@ def hidden(table: pd.DataFrame, hide: Hide) -> pd.DataFrame:
 
     named = table.columns.intersection(["group", "move", "against", "partner", "level"])
     table = table.assign(**{column: table[column].map(anywhere) for column in named})
-    table["note"] = table["note"].str.replace(
-        r"(?<=comes with ).*(?=, and)", lambda m: hide(m[0]), regex=True
-    )
+    companion = r"(?<=comes with ).*(?=, and)"
+    table["note"] = table["note"].str.replace(companion, lambda name: hide(name[0]), regex=True)
     if fold(table.attrs.get("by")) == "player":  # whose names may be mere numbers
         table["level"] = [f"person {n + 1}" for n in pd.factorize(table["level"])[0]]
     table.attrs = {name: anywhere(hint) for name, hint in table.attrs.items()}

@@ -39,13 +39,11 @@ def about_moves(study: Study, games: Games) -> Iterator[Section]:
     """All that follows the values, as far as these games allow it."""
     moves = study.games.moves
     for column in moves["group"].value_counts(sort=False).loc[lambda size: size > 2].index:
-        yield from _if_possible(
-            "matchups", "Matchups", partial(matchups, study, column), "matchups"
-        )
+        chart = partial(matchups, study, column)
+        yield from _if_possible("matchups", "Matchups", chart, "matchups")
 
-    common = move_names(moves)[
-        pd.Series(np.diff(study.games.made.indptr)).nlargest(MOST_PLAYED).index
-    ]
+    most_played = pd.Series(np.diff(study.games.made.indptr)).nlargest(MOST_PLAYED)
+    common = move_names(moves)[most_played.index]
     only = f"This covers the {MOST_PLAYED} most played choices." * (len(moves) > MOST_PLAYED)
     if len(moves) > 1:
         pairs = _if_possible("combos", "Combos", lambda: combos(study, list(common))[0], "combos")
@@ -77,25 +75,22 @@ def _if_possible(
 
 
 def about_players(games: Games, min_games: int) -> Iterator[Section]:
-    yield Section(
-        "players",
-        "Players",
-        players.ranked(players.chances_of(games).sort_values("player"), min_games),
-        "players",
-    )
+    yield Section("players", "Players", _ranking(games, min_games), "players")
     title = titles.of_rows(games)
     plays = pd.Series() if title is None else title.groupby(games.game).first().value_counts()
     for name in plays[plays >= min_games].index[:MOST_TITLES]:
         own = games.subset(np.bincount(games.game, title == name) > 0)
         # Few people play one title as often as they play at all.
-        ranking = players.ranked(
-            players.chances_of(own).sort_values("player"), min(min_games, max(len(own) // 4, 3))
-        )
+        ranking = _ranking(own, min(min_games, max(len(own) // 4, 3)))
         yield Section("titles", name, ranking, "players --title NAME", f"From {len(own):,} games.")
     if games.has_teams:
         teams = players.ranked(players.team_skills(games), min_games)
         if teams["rank"].notna().any():
             yield Section("teams", "Teams", teams, "players --teams")
+
+
+def _ranking(games: Games, min_games: int) -> pd.DataFrame:
+    return players.ranked(players.chances_of(games).sort_values("player"), min_games)
 
 
 def seats(study: Study) -> Iterator[Section]:

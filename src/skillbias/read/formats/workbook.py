@@ -32,9 +32,8 @@ def read(data: bytes, request: Request) -> Sheet:
     try:
         parts = _xml_parts(data) if data[:2] == b"PK" else []
         has_strays = any(_strays(_places(part)) for part in parts)
-        book = CalamineWorkbook.from_filelike(
-            _without_strays(data, notes) if has_strays else io.BytesIO(data)
-        )
+        file = _without_strays(data, notes) if has_strays else io.BytesIO(data)
+        book = CalamineWorkbook.from_filelike(file)
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if request.sheet is not None:
             name = find(request.sheet, book.sheet_names, "sheet")
@@ -94,10 +93,8 @@ def _without_values(data: bytes, name: str) -> Iterator[tuple[tuple[int, int], s
         if value.data_type == "e":
             yield (value.row - 1, value.column - 1), str(value.value)
         elif formula.data_type == "f" and value.value is None and value.data_type == "n":
-            yield (
-                (value.row - 1, value.column - 1),
-                str(getattr(formula.value, "text", formula.value)),
-            )
+            text = getattr(formula.value, "text", formula.value)
+            yield (value.row - 1, value.column - 1), str(text)
 
 
 def _without_strays(data: bytes, notes: list[str]) -> io.BytesIO:

@@ -79,9 +79,8 @@ def find_claims(rows: Sheet, layout: Layout, named: list[Result]) -> list[Claim]
             by_game = frame[SCORE].groupby(frame[GAME], observed=True)
             is_full = by_game.count().gt(1).sum() > 0.7 * source.frame[GAME].nunique()
             # A rank at which few games have anyone first is a place on some ladder.
-            is_ladder = (
-                result[0] == "rank" and result in named and by_game.max().ge(-1).mean() <= 0.5
-            )
+            is_named_rank = result[0] == "rank" and result in named
+            is_ladder = is_named_rank and by_game.max().ge(-1).mean() <= 0.5
             if frame[SCORE].count() and (is_full or result in stated) and not is_ladder:
                 claims.append(_claim(result, rows.frame, frame, result in named))
     return claims

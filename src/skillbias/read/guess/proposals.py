@@ -64,9 +64,8 @@ def _results(sheet: Sheet, cells: pd.DataFrame, options: Options) -> list[Propos
         return [({}, True)]
     # Beside a usual header that cannot be read, a column needs the support of another.
     least = 2 if guessed.result and not named and len(layout.seats) == 1 else 1
-    best = [
-        claim for claim in claims if trust(claim, claims) >= least and not better(claim, claims)
-    ]
+    trusted = [claim for claim in claims if trust(claim, claims) >= least]
+    best = [claim for claim in trusted if not better(claim, claims)]
     best.sort(key=lambda claim: (-trust(claim, claims), *_doubts(claim, rows, layout)))
     return [_proposal(claim, layout) for claim in best]
 
