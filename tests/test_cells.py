@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from skillbias.cells import moves, numbers, results, times
+from skillbias.cells import moves, names, numbers, results, times
 
 
 def column(cells):
@@ -89,3 +89,17 @@ def test_dates(cells, order):
 def test_moves(cells, meant):
     names, made = moves.read_moves(column(cells), None, [], merge=True)
     assert dict(zip(names, made.T.toarray().tolist(), strict=True)) == meant
+
+
+@pytest.mark.parametrize("stored_as", [None, object, "category"])
+@pytest.mark.parametrize(
+    ("cells", "text"),
+    [
+        ([7, -2, 7], ["7", "-2", "7"]),
+        (np.array([7, 2.5, np.nan], "float32"), ["7", "2.5", ""]),
+        ([" Ada\u00a0", None, "007"], ["Ada", "", "007"]),
+        ([2**70, "Bo", None], [str(2**70), "Bo", ""]),
+    ],
+)
+def test_cells_are_the_same_text_however_they_are_stored(cells, text, stored_as):
+    assert names.as_text(pd.Series(cells, dtype=stored_as)).tolist() == text

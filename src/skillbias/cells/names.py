@@ -19,14 +19,15 @@ FULL_STOP = re.compile(r"(?<=\w)\.$")
 
 def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """Each row's code, and each code's text. A missing cell is '', and 7.0 is '7'."""
-    codes, values = pd.factorize(column.array, use_na_sentinel=False)
-    if isinstance(values.dtype, pd.StringDtype) or values.dtype.kind in "iu":
-        plain = pa.array(pd.Series(values)).cast(pa.large_string()).fill_null("")
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    cells = pd.Series(values, dtype=object if values.dtype == "category" else None)
+    if cells.dtype.kind in "iu" or pd.api.types.infer_dtype(cells) == "string":  # the quick way
+        plain = pa.array(cells).cast(pa.large_string()).fill_null("")
         return codes, compute.utf8_trim_whitespace(plain).to_pandas()
-    cells = pd.Series(values).astype(str) if values.dtype.kind in "mM" else values
-    whole = [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells.tolist()]
-    text = np.where(values.isna(), "", np.fromiter(whole, object, len(whole)))
-    return codes, pd.Series(text, dtype=str).str.strip()
+    if pd.api.types.is_float_dtype(cells) or cells.dtype == object:
+        whole = [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells]
+        cells = pd.Series(whole, dtype=object)
+    return codes, cells.astype(str).mask(cells.isna(), "").str.strip()
 
 
 def as_text(column: pd.Series) -> pd.Series:
