@@ -74,7 +74,7 @@ def _is_one_persons(table: pd.DataFrame, player: str | None, request: Request) -
     marks = match(next(iter([*request.won, *spelt("won", table)]), ""), table)
     if not marks or not are_marks(table[marks]) or (player and table[player].nunique() > 1):
         return False
-    games = (folded(table[marks]).groupby(folded(table[h]).array).nunique() for h in table)
+    games = (folded(table[marks]).groupby(folded(table[h]).to_numpy()).nunique() for h in table)
     return not any(len(n) > max(len(table) / 11, 2) and (n > 1).mean() > 0.9 for n in games)
 
 
