@@ -16,7 +16,7 @@ Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 CORES = joblib.cpu_count()
-IN_FLIGHT = 48_000_000  # array elements in all the batches at work; each is copied a few times
+IN_FLIGHT = 36_000_000  # array elements in all the batches at work; each is copied a few times
 
 _libraries = cache(ThreadpoolController)  # finding them takes a moment
 
@@ -37,6 +37,18 @@ def in_parallel(
             return list(bar(pool.map(work, jobs), label, len(jobs)))
     finally:  # after Ctrl-C or an error, start nothing more
         pool.shutdown(cancel_futures=True)
+
+
+def side_by_side(
+    short: Callable[[], Done], long: Callable[[], Done], numbers: int
+) -> tuple[Done, Done]:
+    """Two jobs at once, if memory allows. The long one stays where Ctrl-C can stop it."""
+    if CORES == 1 or 2 * numbers > IN_FLIGHT:
+        return short(), long()
+    with _libraries().limit(limits=1), ThreadPoolExecutor(1) as pool:
+        started = pool.submit(short)
+        result = long()
+        return started.result(), result
 
 
 def slices(columns: int, width: int) -> list[slice]:

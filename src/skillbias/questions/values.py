@@ -1,6 +1,7 @@
 """What is each move worth? Three estimates side by side, with intervals, verdicts and notes."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from skillbias import ratings, verdicts
 from skillbias.errors import InputError, find, warn
 from skillbias.fit import paper, preference
+from skillbias.fit.batches import side_by_side
 from skillbias.fit.estimates import Alone
 from skillbias.fit.outcomes import WIN
 from skillbias.games import Games
@@ -136,22 +138,29 @@ def analyse(
     with_paper = with_paper and reference is None and paper_applies(study)
     win_chances = find(win_chances, ratings.SOURCES, "win_chances option")
 
-    table = fit_moves(study, moves, reference, with_naive=not with_paper)
+    # A preference is for a move over all others, among many players.
+    with_preference = with_preference and reference is None and not study.log
+
+    def about_choosers() -> pd.DataFrame:
+        made = games.made_in(moves)
+        could = games.moves["group"][moves].map(cache(lambda name: study.choosers(name).sum()))
+        table = choices.usage(games, made, could.to_numpy())
+        cautions.cannot_compare_players(study.recorded)  # which is remembered
+        return table.join(preference.fit(games, made)) if with_preference else table
+
+    # Neither needs the other, and each has stretches in which it leaves a core idle.
+    fit = partial(fit_moves, study, moves, reference, with_naive=not with_paper)
+    choosers, table = side_by_side(about_choosers, fit, 2 * games.made.nnz)
+    table = table.join(choosers.set_axis(moves))
     known = table.index[table["value"].notna()].to_numpy()
-    made = games.made_in(known)
+    if with_preference:
+        table.loc[table["value"].isna(), ["preference", "preference_se"]] = np.nan
     if with_paper:
         chances = ratings.win_chances(games, win_chances)
-        by_paper = paper.fit(games, made, chances, samples=samples, seed=seed)
+        by_paper = paper.fit(games, games.made_in(known), chances, samples=samples, seed=seed)
         table = table.join(by_paper.set_axis(known))
         table["naive"] = table["p_cond"] - 0.5
-    # A preference is for a move over all others, among many players.
-    if with_preference and reference is None and not study.log:
-        table = table.join(preference.fit(games, made).set_axis(known))
-    guesses = choices.best_guesses(study, table, against_others=reference is None)
-    could = table["group"].map({g: study.choosers(g).sum() for g in {*table["group"]}}).to_numpy()
-    table = table.join(guesses).join(
-        choices.usage(games, games.made_in(moves), could).set_axis(moves)
-    )
+    table = table.join(choices.best_guesses(study, table, against_others=reference is None))
     table = table.reindex(columns=table.columns.union(COLUMNS))
     players = preference.effective_players(games)
     mixed = not cautions.cannot_compare_players(study.recorded)
