@@ -49,12 +49,12 @@ def pick(answers: Options, name: str, question: str, labels: Mapping, many: bool
     """A drop-down. Its answer is kept in `answers`, where it outlasts a bad file."""
     key = str((id(answers), question, many, labels))
     before = [value for value in as_list(answers.get(name)) if value in labels]
-    if before:
-        st.session_state.setdefault(key, before if many else before[0])
     shared: Options = {"format_func": labels.get, "key": key, "placeholder": ""}
     if many:
-        answers[name] = st.multiselect(question, labels, select_all=False, **shared)
+        answers[name] = st.multiselect(question, labels, before, select_all=False, **shared)
     else:
+        if before:  # a drop-down with a default of its own could not be cleared
+            st.session_state.setdefault(key, before[0])
         first = 0 if name in ("row", "kind") else None  # the others may be left blank
         answers[name] = st.selectbox(question, labels, first, **shared)
     return answers[name] or None
