@@ -40,8 +40,9 @@ def read_moves(
             made = words.isin(YES).to_numpy()[codes]
             return [str(column.name)], sparse.csr_array(made[:, None], dtype=np.int8)
     cells = column.fillna("") if isinstance(column.dtype, pd.StringDtype) else as_text(column)
-    spellings, parts = _split(cells, separator or separator_in(cells, notes))
-    uses = np.array(sum(np.bincount(part.indices, minlength=len(spellings)) for part in parts))
+    spellings, written = _split(cells, separator or separator_in(cells, notes))
+    pieces = np.array_split(written.indices, len(cells) // CHUNK + 1)
+    uses = np.sum([np.bincount(part, minlength=len(spellings)) for part in pieces], axis=0)
     unknown = spellings.map(fold).isin(UNKNOWN)
     notes += _unknown(column, spellings[unknown], uses[unknown].sum())
     known = spellings.mask(unknown, "")
@@ -54,9 +55,7 @@ def read_moves(
     merging = sparse.csr_array(
         (np.ones(len(named), bool), (named, place[named])), (len(names), len(moves))
     )
-    for number, part in enumerate(parts):  # in place, so that each is held only once
-        parts[number] = part @ merging[: part.shape[1]]
-    return moves, in_precision(sparse.vstack(parts), np.int8)
+    return moves, in_precision(written @ merging, np.int8)
 
 
 def _unknown(column: pd.Series, spellings: pd.Series, uses: int) -> list[str]:
@@ -68,30 +67,27 @@ def _unknown(column: pd.Series, spellings: pd.Series, uses: int) -> list[str]:
     ]
 
 
-def _split(cells: pd.Series, separator: str) -> tuple[pd.Series, list[sparse.csr_array]]:
-    """Every spelling, and for each chunk of rows a matrix over the spellings seen so far."""
+def _split(cells: pd.Series, separator: str) -> tuple[pd.Series, sparse.csr_array]:
+    """Every spelling, and rows x spellings."""
     text = pa.chunked_array(pa.array(cells))
     if text.nbytes > limits.LIMITS["moves made"]:  # count them before making room for them
         limits.check("moves made", compute.sum(compute.count_substring(text, separator)).as_py())
 
-    def split(rows: slice) -> tuple[list[str], np.ndarray, np.ndarray]:
-        """The chunk's spellings, each piece's number among them, and where each row's begin."""
+    def split(rows: slice) -> tuple[pa.DictionaryArray, pa.Array]:
+        """The chunk's pieces, and how many each row has."""
         lists = compute.split_pattern(text[rows].combine_chunks(), separator)
         pieces = lists.flatten().dictionary_encode()
-        spellings = compute.utf8_trim_whitespace(pieces.dictionary)
-        limits.check("different moves", len(spellings.unique()) - 1, NOT_IDS)
-        return spellings.to_pylist(), pieces.indices.to_numpy(), lists.offsets.to_numpy()
+        spellings = compute.utf8_trim_whitespace(pieces.dictionary).dictionary_encode()
+        limits.check("different moves", len(spellings.dictionary) - 1, NOT_IDS)
+        return spellings.take(pieces.indices), lists.value_lengths()
 
     chunks = in_parallel(split, slices(len(cells), CHUNK), CHUNK, f"Reading {cells.name}")
-    numbers: dict[str, int] = {}
-    parts = []
-    while chunks:
-        spellings, pieces, starts = chunks.pop(0)
-        known = np.array([numbers.setdefault(name, len(numbers)) for name in spellings], np.int32)
-        limits.check("different moves", len(numbers) - ("" in numbers), NOT_IDS)
-        layout = np.ones(len(pieces), bool), known[pieces], starts
-        parts.append(sparse.csr_array(layout, (len(starts) - 1, len(numbers))))
-    return pd.Series(list(numbers), dtype=str), parts
+    pieces, lengths = map(pa.concat_arrays, zip(*chunks, strict=True))
+    spellings = pd.Series(pieces.dictionary.to_pylist(), dtype=str)
+    limits.check("different moves", (spellings != "").sum(), NOT_IDS)
+    starts = np.append(0, np.cumsum(lengths)).astype(np.int32)
+    layout = np.ones(len(pieces), bool), pieces.indices.to_numpy(), starts
+    return spellings, sparse.csr_array(layout, (len(cells), len(spellings)))
 
 
 def separator_in(cells: pd.Series, notes: list[str]) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import pyarrow as pa
+
 from skillbias.cells.errors import BadCells
 from skillbias.errors import InputError, warn
 from skillbias.games import Games
@@ -94,6 +96,7 @@ def read_games(
     options = {k: v for k, v in options.items() if v is not None and v is not getattr(Request, k)}
     options |= {k: list(v) for k, v in options.items() if isinstance(v, Iterator)}  # used again
     games = _read(source, options)
+    pa.default_memory_pool().release_unused()  # Arrow would keep it, and the fits cannot use it
     warn(games.notes)
     return games
 
