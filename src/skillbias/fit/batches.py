@@ -39,12 +39,8 @@ def in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
-def side_by_side(
-    short: Callable[[], Done], long: Callable[[], Done], numbers: int
-) -> tuple[Done, Done]:
-    """Two jobs at once, if memory allows. The long one stays where Ctrl-C can stop it."""
-    if CORES == 1 or 2 * numbers > IN_FLIGHT:
-        return short(), long()
+def side_by_side(short: Callable[[], Done], long: Callable[[], Done]) -> tuple[Done, Done]:
+    """Two jobs at once. The long one stays where Ctrl-C can stop it."""
     with _libraries().limit(limits=1), ThreadPoolExecutor(1) as pool:
         started = pool.submit(short)
         result = long()
