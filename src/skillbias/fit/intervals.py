@@ -15,7 +15,7 @@ from skillbias.fit.batches import in_parallel, slices
 from skillbias.fit.outcomes import Outcome
 from skillbias.fit.solver import Operator
 from skillbias.games import Games, once_for_games
-from skillbias.support.arrays import dots, indicator, kish, pair_labels, ratio, times
+from skillbias.support.arrays import cross_table, dots, kish, pair_labels, ratio, times
 
 BLOCK = 20  # a player's consecutive games that may depend on each other
 FEWEST_CLUSTERS = 50
@@ -95,21 +95,21 @@ def has_few_clusters(games: Games) -> bool:
     return bool(kish(sides * (sides - 1.0)) < FEWEST_CLUSTERS)
 
 
-def blocks(games: Games, length: int) -> sparse.csr_array:
+def blocks(games: Games, length: int) -> sparse.csc_array:
     """Blocks x games: each player's games, `length` at a time."""
     block = pair_labels(games.player, games.experience // length)
-    return (indicator(block).T @ indicator(games.game)).tocsr()
+    return cross_table(games.game, block, np.ones(len(block), np.float32)).T
 
 
 @once_for_games
 def dyadic_variance(games: Games) -> Operator:
     """Scores by game -> the sum of s_g s_h over all games g, h that share a player's block."""
     by_block = blocks(games, BLOCK)
-    by_game = by_block.T.tocsr()
+    in_block = by_block.tocsr()
     # Squaring each block's sum counts two games once for every block that they share.
 
     def extra_blocks(some: slice) -> sparse.csr_array:
-        shared = by_game[some] @ by_block
+        shared = by_block[:, some].T @ in_block
         shared.data -= 1
         shared.eliminate_zeros()
         return shared.copy()  # which frees the room that the zeros took

@@ -9,12 +9,11 @@ The measure is the conductance of the graph of who met whom, found by spectral p
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from skillbias.fit.design import pools_of_players
 from skillbias.fit.skills import RIDGE
 from skillbias.games import Games, once_for_games
-from skillbias.support.arrays import ratio
+from skillbias.support.arrays import cross_table, ratio
 
 SMALLEST_PART = 0.2  # of the rows, for some players to count as a group
 POOR = 0.7  # below this, a player's range and the absence of a preference cannot be trusted
@@ -49,7 +48,7 @@ def _narrowest_cut(game: np.ndarray, player: np.ndarray) -> tuple[float, float]:
     Averaging each player's place with those of the people they meet lines the players up (as the
     graph's second eigenvector does). The line is then cut at several points.
     """
-    seats = sparse.csr_array((np.ones(len(game)), (game, player)))
+    seats = cross_table(game, player, np.ones(len(game)))
     size = np.bincount(game)
     played = np.bincount(player)
     place = pd.util.hash_array(np.arange(len(played))) / 2.0**64

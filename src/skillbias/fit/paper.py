@@ -11,7 +11,7 @@ from scipy import sparse
 from skillbias.fit.makers import Makers, by_makers
 from skillbias.games import Games
 from skillbias.ratings import Chances
-from skillbias.support.arrays import dots, ratio
+from skillbias.support.arrays import cross_table, dots, ratio
 
 FAR_FROM_HALF = 0.15  # the derivation is linear around a win chance of a half
 LARGE_EPSILON = 0.2  # where the divisor 1 - 8 epsilon^2 has fallen to about two thirds
@@ -32,7 +32,7 @@ def fit(
     """
     kind = chances.kind[games.player]
     kinds = chances.edge.shape[0]
-    kinds_in_game = sparse.csr_array((np.ones(len(kind)), (games.game, kind)))
+    kinds_in_game = cross_table(games.game, kind, np.ones(len(kind)))
     appearances = np.bincount(kind, games.size - 1)
     powers = {1: chances.edge, 2: chances.edge**2}
 

@@ -14,7 +14,7 @@ from scipy import sparse
 from skillbias.fit.makers import Makers, by_makers
 from skillbias.fit.skills import held_out_skill
 from skillbias.games import Games
-from skillbias.support.arrays import kish, ratio
+from skillbias.support.arrays import cross_table, kish, ratio
 
 
 def fit(games: Games, made: sparse.csc_array) -> pd.DataFrame:
@@ -26,27 +26,25 @@ def fit(games: Games, made: sparse.csc_array) -> pd.DataFrame:
     if games.has_teams:  # a roster may share one habit: its first member stands for it
         labels.append(games.player[games.first_row][games.side])
     clusterings = [
-        (label, *(sparse.csr_array((x, (games.game, label))) for x in (np.ones(len(skill)), skill)))
+        (label, *(cross_table(games.game, label, x) for x in (np.ones(len(skill)), skill)))
         for label in labels
     ]
 
     weighted_skill = players[games.game] * skill / 4
-    half_size = players[games.game] / 2
 
     def sums(moves: Makers) -> dict[str, np.ndarray]:
         # In a game of n with k makers, a maker is in n - k pairs that differ, any other in k.
-        k = moves.count
+        n, k = players[moves.game], moves.count
         own_skill = weighted_skill[moves.row]
         lean = np.add.reduceat(own_skill, moves.first) - k * quarter_total[moves.game]
-        differing = k * (players[moves.game] - k)
+        differing = k * (n - k)
         pairs = moves.group_total(differing)
         epsilon = ratio(moves.group_total(lean), pairs, 0)
         # A cluster's score is its share of the lean, less epsilon times its share of the pairs.
-        by_game = lean - np.repeat(epsilon, np.diff(moves.group_starts)) * differing
-        variance = moves.group_total(by_game**2)
+        own_epsilon = np.repeat(epsilon, np.diff(moves.group_starts))
+        variance = moves.group_total((lean - own_epsilon * differing) ** 2)
         # For players, treat every row as a non-maker, and then correct the makers' rows.
-        own_epsilon = np.repeat(epsilon, np.diff(moves.entry_starts))
-        correction = own_skill - own_epsilon * (half_size[moves.row] - moves.group_size)
+        correction = own_skill - np.repeat(own_epsilon * (n / 2 - k), k)
         for label, members, skills in clusterings:
             non_makers = moves.times(skills) / 4 + epsilon[:, None] / 2 * moves.times(members)
             scores = moves.total_by(label, correction, members.shape[1]) - non_makers

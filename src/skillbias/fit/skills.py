@@ -36,7 +36,7 @@ def ridge_skills(
     if allow_for_moves:
         terms = sparse.hstack([terms, games.any_by_side(games.made)], format="csr")
     design = equations.differences @ terms
-    transpose = design.T.tocsr()
+    transpose = design.T
     squares = transpose.power(2)
 
     def solve(games_in_fit: np.ndarray) -> np.ndarray:

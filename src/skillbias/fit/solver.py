@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import splu
 
-from skillbias.support.arrays import dots, in_precision, ratio, times
+from skillbias.support.arrays import dots, in_precision, ratio
 
 Operator = Callable[[np.ndarray], np.ndarray]
 
@@ -32,7 +32,6 @@ class LeastSquares:
         squares = np.bincount(design.indices, design.data**2, design.shape[1])
         varies = np.flatnonzero(squares > 1e-12)
         self.design = design[:, varies] if len(varies) < len(squares) else design
-        self.transpose = self.design.T.tocsr()
         self.penalty = np.where(varies < skills, ridge, 0.0)[:, None]
         self.diagonal = squares[varies, None] + self.penalty
         self.normal = self.direct = None
@@ -41,7 +40,9 @@ class LeastSquares:
         entries = min(meetings, len(varies) ** 2) if skills else meetings  # or the work to form it
         may_factorise = entries <= MOST_FILL or meetings <= _most_fill(self.design)
         if entries <= 6 * self.design.nnz or (may_factorise and not ridge):
-            normal = self.transpose @ self.design + sparse.diags_array(self.penalty[:, 0])
+            normal = self.design.T.tocsr() @ self.design
+            if ridge:
+                normal += sparse.diags_array(self.penalty[:, 0])
             self.normal = normal if normal.nnz <= 4 * self.design.nnz else None
             self.direct = _factorised(normal, skills)
 
@@ -49,18 +50,17 @@ class LeastSquares:
         """What the design leaves of each column, and whether its solve converged."""
         scale = (1 / self.diagonal).astype(columns.dtype)
         precondition = self.direct or (lambda residual: scale * residual)
-        target = times(self.transpose, columns)
-        apply = self._normal_equations(columns.dtype)
-        effects, converged = conjugate_gradients(apply, precondition, target, tolerance)
-        explained = times(self.design, effects)
+        design = in_precision(self.design, columns.dtype)
+        apply = self._normal_equations(design)
+        effects, converged = conjugate_gradients(apply, precondition, design.T @ columns, tolerance)
+        explained = design @ effects
         return np.subtract(columns, explained, out=explained), converged
 
-    def _normal_equations(self, dtype: np.dtype) -> Operator:
+    def _normal_equations(self, design: sparse.csr_array) -> Operator:
         if self.normal is not None:
-            return in_precision(self.normal, dtype).dot
-        design = in_precision(self.design, dtype)
-        transpose = in_precision(self.transpose, dtype)
-        penalty = self.penalty.astype(dtype)
+            return in_precision(self.normal, design.dtype).dot
+        transpose = design.T
+        penalty = self.penalty.astype(design.dtype)
         return lambda effects: transpose @ (design @ effects) + penalty * effects
 
 
@@ -103,7 +103,7 @@ def _factorised(normal: sparse.csr_array, skills: int) -> Operator | None:
     if not skills or normal.shape[0] - skills >= THIN:
         return None
     diagonal = normal.diagonal()
-    bandwidth = _bandwidth(normal[:skills, :skills])
+    bandwidth = _bandwidth(normal if skills == len(diagonal) else normal[:skills, :skills])
     if bandwidth * skills > _most_fill(normal) and bandwidth > THIN:
         return None
     if bandwidth > THIN:

@@ -198,11 +198,11 @@ class Regression:
     ) -> tuple[float, float]:
         """The variance and the effective clusters, for a choice whose runs outlast a block."""
         by_block = self._blocks(2 ** int(np.ceil(np.log2(RUNS_IN_A_BLOCK * run_length))))
-        sums = by_block @ scores
+        sums = by_block @ scores.astype(float)
         # A game is in a block of each of its players, but its own square counts only once.
         overcounted = dots(np.bincount(self.games.game) - 1, scores**2)
         # Form that lasts a whole block adds to the variance by the square of the block's weight.
-        clusters = float(kish((by_block @ weight).astype(float) ** 2))
+        clusters = float(kish((by_block @ weight.astype(float)) ** 2))
         variance = float(dots(sums, sums) - overcounted)
         return variance * clusters / max(clusters - 1, 1), clusters
 

@@ -55,6 +55,11 @@ def indicator(labels: np.ndarray, width: int | None = None) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(labels)), labels.astype(np.int32), starts), shape)
 
 
+def cross_table(first: np.ndarray, second: np.ndarray, numbers: np.ndarray) -> sparse.csr_array:
+    """First labels x second labels: the total of the entries' numbers."""
+    return sparse.csr_array((numbers, (first.astype(np.int32), second.astype(np.int32))))
+
+
 def pair_labels(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Number the distinct pairs of two labels from 0, in order of the first, then the second."""
     cell = np.ravel_multi_index((first, second), (first.max() + 1, second.max() + 1))
