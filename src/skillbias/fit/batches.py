@@ -30,11 +30,15 @@ def in_parallel(
         return [work(jobs[0])]
     if threads == 1:
         return [work(job) for job in bar(jobs, label, len(jobs))]
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(threads - 1)
     try:
         # The linear algebra's own threads would only fight ours for the cores.
         with _libraries().limit(limits=1):
-            return list(bar(pool.map(work, jobs), label, len(jobs)))
+            futures = [pool.submit(work, job) for job in jobs]
+            # This thread takes whatever has not begun. One more thread would hold more memory.
+            steps = bar(enumerate(futures), label, len(jobs))
+            own = {n: work(jobs[n]) for n, future in steps if future.cancel()}
+            return [own[n] if n in own else future.result() for n, future in enumerate(futures)]
     finally:  # after Ctrl-C or an error, start nothing more
         pool.shutdown(cancel_futures=True)
 
