@@ -14,6 +14,7 @@ from skillbias.support.progress import bar
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
+Other = TypeVar("Other")
 
 CORES = joblib.cpu_count()
 IN_FLIGHT = 36_000_000  # array elements in all the batches at work; each is copied a few times
@@ -43,7 +44,7 @@ def in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
-def side_by_side(short: Callable[[], Done], long: Callable[[], Done]) -> tuple[Done, Done]:
+def side_by_side(short: Callable[[], Done], long: Callable[[], Other]) -> tuple[Done, Other]:
     """Two jobs at once. The long one stays where Ctrl-C can stop it."""
     with _libraries().limit(limits=1), ThreadPoolExecutor(1) as pool:
         started = pool.submit(short)

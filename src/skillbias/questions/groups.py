@@ -11,6 +11,7 @@ from scipy import sparse
 from skillbias import verdicts
 from skillbias.errors import warn
 from skillbias.fit import design, joint, variation
+from skillbias.fit.batches import side_by_side
 from skillbias.fit.columns import NO_MOVE, Columns
 from skillbias.fit.estimates import Alone, Joint, Part
 from skillbias.fit.intervals import Z95
@@ -97,19 +98,20 @@ def by_level(
     ]
     fitted = np.unique(np.concatenate([moves, *(pool.baseline for pool in pools)]))
     sizes = games.moves["group"].value_counts()
-    new = [
-        _newness(study, levels, name)
-        for name in groups
-        if levels.of_row is None and sizes[name] > 1
-    ]
+    new = {n: _newness(study, levels, n) for n in groups if levels.of_row is None and sizes[n] > 1}
     # If people try something new after a loss, then so they do with each move while it is new.
-    follow_results = any(row["follows_results"].item() for row in new)
-    table = with_changes(fit_levels(study, levels, fitted, reference, follow_results), moves, pools)
+    follow_results = any(own.after_results(np.arange(1)) for own, _ in new.values())
+    shown = new if reference is None and overall else {}
+    for_all, table = side_by_side(
+        lambda: [_worth_of_newness(study, name, *new[name]) for name in shown],
+        lambda: fit_levels(study, levels, fitted, reference, follow_results),
+    )
+    table = with_changes(table, moves, pools)
 
     doubts = [levels.doubt] if levels.doubt and not levels.withheld else []
-    if new and reference is None and overall:
+    if for_all:
         # Newness is the main question, so it gets most of the allowance for luck.
-        newness = pd.concat(new, ignore_index=True)
+        newness = pd.concat(for_all, ignore_index=True)
         newness["differs"] = verdicts.clear(newness["p"] / FOR_NEWNESS)
         table["differs"] = verdicts.clear(table["p"].groupby(level=0).first() / (1 - FOR_NEWNESS))
         table = pd.concat([newness, table])
@@ -271,20 +273,23 @@ def _beside(columns: Columns, more: Columns) -> Columns:
     return Columns(numbers, run_length, sources, made)
 
 
-def _newness(study: Study, levels: Levels, name: str) -> pd.DataFrame:
-    """One row for all of a group's moves: what it is worth that the choice is new."""
+def _newness(study: Study, levels: Levels, name: str) -> tuple[Study, Columns]:
+    """A study whose one move is to make any of a group's moves while it is new, and its column."""
     new = _new_choices(study, levels, name)
-    move = pd.DataFrame({"group": [name], "move": verdicts.ALL})
+    move = pd.DataFrame({"group": [f"new {name}"], "move": verdicts.ALL})
     made = sparse.csc_array(new.made > 0, dtype=np.int8)  # type: ignore[operator]
-    usage = choices.usage(study.games, made, study.choosers(name).sum())
+    study = study.with_controls([*study.controls, study.source_of(name)]).with_moves(move, made)
+    by_member = new.made if study.games.has_teams else None
+    return study, replace(study.columns(np.arange(1)), numbers=new.numbers, made=by_member)
+
+
+def _worth_of_newness(study: Study, name: str, of_newness: Study, column: Columns) -> pd.DataFrame:
+    """One row for all of a group's moves: what it is worth that the choice is new."""
+    usage = choices.usage(study.games, of_newness.games.made, study.choosers(name).sum())
     each = study.columns(np.flatnonzero(study.games.moves["group"] == name))
     shared = [] if variation.games_that_differ(study.games, each).any() else [0]
-    study = study.with_controls([*study.controls, study.source_of(name)])
-    study = study.with_moves(move.assign(group=f"new {name}"), made)
-    column = study.columns(np.arange(1))
-    by_member = new.made if study.games.has_teams else None
-    row = study.estimate(Alone(replace(column, numbers=new.numbers, made=by_member)), shared=shared)
-    return move.join([row, usage]).assign(level="new")
+    row = of_newness.estimate(Alone(column), shared=shared)
+    return of_newness.games.moves.join([row, usage]).assign(group=name, level="new")
 
 
 def with_changes(

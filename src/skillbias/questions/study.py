@@ -25,6 +25,7 @@ from skillbias.fit.intervals import spanning
 from skillbias.fit.within import Regression
 from skillbias.games import Games
 from skillbias.questions import cautions, logs, titles
+from skillbias.questions.cautions import Note
 from skillbias.questions.request import Names, require_games
 from skillbias.support.arrays import pair_labels, times
 from skillbias.support.words import as_list, count, fold
@@ -186,12 +187,18 @@ class Study:
         if follows_results.any():
             with_form = self.with_controls([*self.controls, design.FORM])
             table = spanning(table, with_form._numbers(parts, skipped=~follows_results))
-        table["follows_results"] = follows_results
         table["withheld"] = [any(note.forbids_verdict for note in row) for row in notes]
         table["p"] = table["p"].mask(table["withheld"])
         table["clear"] = verdicts.clear(table["p"])
         table["note"] = ["; ".join(note.text for note in row) for row in notes]
         return table
+
+    def after_results(self, moves: np.ndarray, over_pairs: bool = False) -> dict[int, Note]:
+        """The moves whose choice follows recent results, if that is not allowed for."""
+        if not self.games.ordered or self.allows_for(design.FORM):
+            return {}
+        choices = [c for c in self.controls if fold(c) not in map(fold, self.recorded.rows)]
+        return cautions.after_results(self.games, moves, self.fits(choices, over_pairs).within)
 
     def without_cautions(self, part: Part) -> pd.DataFrame:
         """Only the games and the `NUMBERS`, from one fit."""
@@ -291,10 +298,8 @@ class Study:
         by_move = [cautions.few_switches(self.games, self.switching(moves))]
         if follow_results:
             by_move.append(dict.fromkeys(moves, cautions.AFTER_RESULTS))
-        elif self.games.ordered and not self.allows_for(design.FORM):
-            choices = [c for c in self.controls if fold(c) not in map(fold, self.recorded.rows)]
-            within = self.fits(choices, parts[0].columns.over_pairs).within
-            by_move.append(cautions.after_results(self.games, moves, within))
+        else:
+            by_move.append(self.after_results(moves, parts[0].columns.over_pairs))
         if self.log:
             by_move.append(cautions.in_a_log(self.games, self.switching(moves), self.log))
         controlled = filter(self.allows_for, self.games.moves["group"].unique())
