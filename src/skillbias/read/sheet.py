@@ -108,7 +108,7 @@ def first_rows(frame: pd.DataFrame, game: str | None) -> pd.DataFrame:
     if len(frame) <= SAMPLE:
         return frame
     if not game:
-        return frame.head(SAMPLE).take(np.arange(SAMPLE))
+        return frame.head(SAMPLE).take(np.arange(SAMPLE))  # a copy, so the rest can be freed
     ids = frame[game].cat.codes if frame[game].dtype == "category" else frame[game]
     first_ids = ids.head(SAMPLE // 4)
     is_early = np.isin(ids, first_ids) if ids.dtype == int else ids.isin(first_ids)

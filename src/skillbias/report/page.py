@@ -1,7 +1,6 @@
 """Fill in the page, from the sections' tables and their answers."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,6 +14,7 @@ from skillbias.answers import moves, phrases
 from skillbias.answers.summary import NUMBERS, Answer, answer_of
 from skillbias.cells import conditions
 from skillbias.errors import InputError, SeriousNote, warn
+from skillbias.fit.batches import side_by_side
 from skillbias.games import Games
 from skillbias.questions import cautions, checks, request, tiers, titles
 from skillbias.questions.groups import by_level
@@ -80,21 +80,20 @@ def write_report(
     history = None if events is None else read_events(events, study.games, date_order=date_order)
     hide = privacy.hider(games) if no_names else str
     parts: dict[str, Any] = {}
-    found: list[Section] = []  # the main sections
-    later: list[Section] = []  # and the extras
-    with ThreadPoolExecutor(1) as spare_core:  # the players need none of the moves' fits
-        about_games = spare_core.submit(cautions.about_the_games, games, fixed_skill)
-        rankings = () if no_names else sections.about_players(games, min_games)
-        players = spare_core.submit(lambda: list(rankings))
-        if len(games.moves):
-            values = analyse(study, win_chances=win_chances)
-            doubts = [doubt for doubt in values.doubts if doubt != FEW_PLAYERS]
-            found.append(Section("moves", "What each choice is worth", values.table, "values"))
-            later += sections.about_moves(study, games)
-            placebos = 50 if len(games) < 5_000 else 12  # many games measure each one precisely
-            parts["placebos"] = placebo_findings(checks.placebo_means(study, placebos))
-        else:
-            doubts = about_games.result() + study.doubts
+    found: list[Section] = []  # the main sections; the extras are `later`
+    if len(games.moves):
+        values = analyse(study, win_chances=win_chances)
+        doubts = [doubt for doubt in values.doubts if doubt != FEW_PLAYERS]
+        found.append(Section("moves", "What each choice is worth", values.table, "values"))
+        placebos = 50 if len(games) < 5_000 else 12  # many games measure each one precisely
+        parts["placebos"] = placebo_findings(checks.placebo_means(study, placebos))
+    else:
+        doubts = cautions.about_the_games(games, fixed_skill) + study.doubts
+    # The players need none of the moves' fits.
+    players, later = side_by_side(
+        lambda: [] if no_names else list(sections.about_players(games, min_games)),
+        lambda: list(sections.about_moves(study, games)) if len(games.moves) else [],
+    )
     if history:
         found.append(Section("timing", "Events", timed(study, history), "timing --events EVENTS"))
     if by:
@@ -106,7 +105,7 @@ def write_report(
         found = [each._replace(table=privacy.hidden(each.table, hide)) for each in found]
         later = [each._replace(table=privacy.hidden(each.table, hide)) for each in later]
     else:
-        found += players.result()
+        found += players
     of_events = history.notes if history else []
     warn(doubts + of_events)
 
@@ -166,12 +165,15 @@ def _scope(games: Games, hide: privacy.Hide, *, names: bool) -> str:
         ends = [f"{day:{form}}".lstrip("0") for day in (dates.min(), dates.max()) if len(dates)]
         said += [" to ".join(dict.fromkeys(ends))]
     for test in as_list(games.layout.asked.get("where")) if games.layout else []:
-        column, operator, _ = conditions.split(test) or ("", "", "")
-        cells = games.rows.get(next((c for c in games.rows if fold(c) == fold(column)), ""), [])
-        is_person = fold(column) == "player" or any(hide(c) != c for c in map(str, set(cells)))
-        shown = f"{hide(column)}{operator}someone" if is_person and not names else hide(test)
-        said.append(f"only where {shown}")
+        said.append(f"only where {test if names else _without_people(games, test, hide)}")
     return "".join(f", {part}" for part in said if part)
+
+
+def _without_people(games: Games, test: str, hide: privacy.Hide) -> str:
+    column, operator, _ = conditions.split(test) or ("", "", "")
+    cells = games.rows.get(next((c for c in games.rows if fold(c) == fold(column)), ""), [])
+    is_person = fold(column) == "player" or any(hide(c) != c for c in map(str, set(cells)))
+    return f"{hide(column)}{operator}someone" if is_person else hide(test)
 
 
 def _notes(
