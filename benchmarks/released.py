@@ -24,7 +24,7 @@ def environment(released):
             with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
                 archive.extractall(folder, filter="data")
             source = Path(folder) / "src"
-            compileall.compile_dir(source, quiet=1)  # as an installed package is
+        compileall.compile_dir(source, quiet=1)  # as an installed package is
         yield os.environ | {"PYTHONPATH": f"{source}{os.pathsep}{ROOT / 'benchmarks'}"}
 
 

@@ -304,7 +304,10 @@ def chess_report(card):
         command = *COMMAND, *chess.split(), f"{folder}/chess.html"
         (then, old_memory), (now, memory) = beside_the_release(*command, repeats=3)
     measured = f"{now:.1f} s, {memory:.2f} GB; {now / then:.2f} of the third release's {then:.1f} s"
-    card.check("the chess report", f"{measured} in {old_memory:.2f} GB", "0.6", now <= 0.6 * then)
+    met = now <= 0.6 * then and memory <= old_memory
+    card.check(
+        "the chess report", f"{measured} in {old_memory:.2f} GB", "0.6, in no more memory", met
+    )
 
 
 def in_full(card):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import wcwidth
 
 from skillbias.errors import find
 from skillbias.games import Games
@@ -269,4 +268,6 @@ def _aligned(shown: pd.DataFrame) -> str:
 
 
 def wrap(paragraph: str) -> str:
+    import wcwidth
+
     return "\n".join(wcwidth.wrap(paragraph, SCREEN, break_on_hyphens=False))
