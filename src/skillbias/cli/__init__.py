@@ -1,6 +1,8 @@
 """The `skillbias` command. Everything heavy is imported where it is used, to keep --help quick."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -15,6 +17,8 @@ from skillbias.errors import InputError, SkillBiasWarning
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # the process ends here, and need not first sweep up the libraries' objects
+        atexit.register(gc.freeze)
     arguments = parser().parse_args(spelt_out(sys.argv[1:] if argv is None else argv))
     with warnings.catch_warnings():
         warnings.simplefilter("always", SkillBiasWarning)
