@@ -59,6 +59,17 @@ def populations(card):
             card.check("club, shrunk", f"error {100 * got['shrunk_error']:.2f}", "below both", met)
 
 
+def teams(card):
+    for name, runs in {"public": 30, "club": 600}.items():
+        got = grade(all_trials(partial(simulate.teams, **simulate.TEAM_POPULATIONS[name]), runs))
+        most = max(0.002, got["value_error"] / np.sqrt(runs))  # or the luck left in these runs
+        met = got["value_bias"] < most and 0.93 <= got["coverage"] <= 0.97
+        measured = f"bias {100 * got['value_bias']:.2f}; coverage {got['coverage']:.1%}"
+        card.check(
+            f"teams, {name}, {runs} runs", measured, f"bias {100 * most:.2f}; 93% to 97%", met
+        )
+
+
 def false_preferences(runs, jobs=-1, **options):
     """How often a 95% interval shows a preference for moves that skill has no part in choosing."""
 
@@ -228,5 +239,5 @@ if __name__ == "__main__":
     import sys
 
     warnings.simplefilter("ignore", sb.SkillBiasWarning)
-    cases = [populations, preferences, discoveries, league, league_events, reports, real_games]
-    Scorecard().run([*cases, small_logs.clubs, small_logs.players], sys.argv[1:])
+    cases = [populations, teams, preferences, discoveries, league, league_events, reports]
+    Scorecard().run([*cases, real_games, small_logs.clubs, small_logs.players], sys.argv[1:])
