@@ -103,17 +103,18 @@ def test_stopping_takes_one_line(capsys, monkeypatch, file, error, expected):
     assert (code, out, err.count("\n")) == (expected, "", 1)
 
 
-def test_after_a_failure_no_more_work_starts():
+@pytest.mark.parametrize("failing", [0, 1])
+def test_after_a_failure_no_more_work_starts(failing):
     started = []
 
     def work(job):
         started.append(job)
-        if job == 0:
+        if job == failing:
             raise MemoryError
         time.sleep(0.01)
 
     with pytest.raises(MemoryError):
-        batches.in_parallel(work, range(5_000), 1, "")
+        batches.in_parallel(work, range(5_000), batches.SMALL, "")
     assert len(started) < 5_000
 
 

@@ -18,6 +18,7 @@ Other = TypeVar("Other")
 
 CORES = joblib.cpu_count()
 IN_FLIGHT = 36_000_000  # array elements in all the batches at work; each is copied a few times
+SMALL = 50_000  # with fewer in a job, threads spend their time waiting for Python's lock
 
 _libraries = cache(ThreadpoolController)  # finding them takes a moment
 
@@ -29,23 +30,35 @@ def in_parallel(
     threads = int(np.clip(IN_FLIGHT // max(numbers, 1), 1, CORES))
     if len(jobs) == 1:
         return [work(jobs[0])]
-    if threads == 1:
+    if threads == 1 or numbers < SMALL:
         return [work(job) for job in bar(jobs, label, len(jobs))]
-    pool = ThreadPoolExecutor(threads - 1)
-    try:
-        # The linear algebra's own threads would only fight ours for the cores.
-        with _libraries().limit(limits=1):
-            futures = [pool.submit(work, job) for job in jobs]
-            # This thread takes whatever has not begun. One more thread would hold more memory.
-            steps = bar(enumerate(futures), label, len(jobs))
-            own = {n: work(jobs[n]) for n, future in steps if future.cancel()}
-            return [own[n] if n in own else future.result() for n, future in enumerate(futures)]
-    finally:  # after Ctrl-C or an error, start nothing more
-        pool.shutdown(cancel_futures=True)
+    waiting = iter(list(enumerate(jobs)))  # which threads can share
+    done = {}
+
+    def take_jobs() -> None:
+        try:
+            for number, job in waiting:
+                done[number] = work(job)
+                progress.update()
+        finally:  # after Ctrl-C or an error, leave nothing for the other threads to start
+            list(waiting)
+
+    # The linear algebra's own threads would only fight ours for the cores.
+    one_each = _libraries().limit(limits=1)
+    with one_each, bar(None, label, len(jobs)) as progress, ThreadPoolExecutor(threads) as pool:
+        helpers = [pool.submit(take_jobs) for _ in range(threads - 1)]
+        take_jobs()  # here too, since every thread keeps some memory for itself
+    for helper in helpers:
+        helper.result()  # which raises its error, if it had one
+    return [done[number] for number in range(len(jobs))]
 
 
-def side_by_side(short: Callable[[], Done], long: Callable[[], Other]) -> tuple[Done, Other]:
-    """Two jobs at once. The long one stays where Ctrl-C can stop it."""
+def side_by_side(
+    short: Callable[[], Done], long: Callable[[], Other], rows: int
+) -> tuple[Done, Other]:
+    """Two jobs at once, each on so many rows. The long one stays where Ctrl-C can stop it."""
+    if CORES == 1 or rows < SMALL:
+        return short(), long()
     with _libraries().limit(limits=1), ThreadPoolExecutor(1) as pool:
         started = pool.submit(short)
         result = long()

@@ -105,6 +105,7 @@ def by_level(
     for_all, table = side_by_side(
         lambda: [_worth_of_newness(study, name, *new[name]) for name in shown],
         lambda: fit_levels(study, levels, fitted, reference, follow_results),
+        len(games.rows),
     )
     table = with_changes(table, moves, pools)
 

@@ -150,7 +150,7 @@ def analyse(
 
     # Neither needs the other, and each has stretches in which it leaves a core idle.
     fit = partial(fit_moves, study, moves, reference, with_naive=not with_paper)
-    choosers, table = side_by_side(about_choosers, fit)
+    choosers, table = side_by_side(about_choosers, fit, len(games.rows))
     table = table.join(choosers.set_axis(moves))
     known = table.index[table["value"].notna()].to_numpy()
     if with_preference:

@@ -93,6 +93,7 @@ def write_report(
     players, later = side_by_side(
         lambda: [] if no_names else list(sections.about_players(games, min_games)),
         lambda: list(sections.about_moves(study, games)) if len(games.moves) else [],
+        len(games.rows),
     )
     if history:
         found.append(Section("timing", "Events", timed(study, history), "timing --events EVENTS"))
