@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup open figures paper notebooks test quick oldest lint lab data report grid bench book pins
+.PHONY: help setup open figures paper notebooks compiled test checks quick oldest lint lab data report grid bench book pins
 
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 
@@ -46,13 +46,16 @@ lint: $(READY) ## style, types, and that imports flow one way
 	$(PY) -m mypy
 	"$(BIN)/lint-imports" --no-cache
 
-# The tests of Figures 1 to 4 read what the notebooks have just drawn here.
-# pytest has a third worker because some tests mostly wait, for a server or a browser.
-DRAWN := $(CURDIR)/build/test-figures
-test: lint ## lint, then strict nbval, then pytest
-	@rm -rf "$(DRAWN)"
-	$(SIDE_BY_SIDE) SKILLBIAS_FIGURES="$(DRAWN)" $(PY) -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
-	$(SIDE_BY_SIDE) SKILLBIAS_DRAWN="$(DRAWN)" $(PY) -m pytest -q -n 3 --dist worksteal
+# Each command that a test starts would otherwise compile the package, where Python keeps no cache.
+compiled: $(READY)
+	@$(PY) -m compileall -q src
+
+test: compiled ## lint, beside strict nbval and pytest
+	@$(MAKE) --no-print-directory --jobs 2 lint checks
+
+# There is a third worker because some tests mostly wait, for a server or a browser.
+checks: $(READY)
+	$(SIDE_BY_SIDE) $(PY) -m pytest -q -n 3 --dist loadgroup --no-loadscope-reorder --nbval --nbval-current-env notebooks tests
 
 quick: $(READY) ## pytest without its slow tier, in a minute or two
 	$(SIDE_BY_SIDE) $(PY) -m pytest -q -n 2 --dist worksteal -m "not slow"
@@ -78,8 +81,9 @@ report: $(READY) ## one HTML page on your own games: GAMES=file MOVES=column [OU
 grid: $(READY) ## ask every question in every world, and rewrite the table of results (resumable)
 	$(SIDE_BY_SIDE) PYTHONPATH=benchmarks $(PY) -m grid
 
-bench: $(READY) ## measure speed, and the accuracy that the grid does not show (under an hour)
-	@missed=0; for study in speed reading timing page accuracy; do $(PY) benchmarks/$$study.py || missed=1; done; exit $$missed
+bench: compiled ## measure speed, and the accuracy that the grid does not show (under an hour)
+	@missed=0; for study in speed reading timing page; do $(PY) benchmarks/$$study.py || missed=1; done; \
+	$(SIDE_BY_SIDE) $(PY) benchmarks/accuracy.py && exit $$missed
 
 book: $(READY) ## the notebooks and docs as a static site, in build/book
 	$(PY) tools/make_book.py

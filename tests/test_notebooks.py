@@ -21,18 +21,23 @@ from skillbias.notebook import save
 pytestmark = pytest.mark.slow
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+# A test in a notebook's group runs after it, on the same worker.
+THIRD, FOURTH = "03-misguided-expert", "04-through-the-ages"
 
 
 @pytest.fixture(scope="module")
 def numbers(tmp_path_factory):
-    """A figure's numbers, as today's code draws them. `make test` has run the notebooks already."""
-    folder = Path(os.environ.get("SKILLBIAS_DRAWN") or tmp_path_factory.mktemp("figures"))
-    if "SKILLBIAS_DRAWN" not in os.environ:
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("SKILLBIAS_FIGURES", str(folder))
-            for notebook in NOTEBOOKS[2:4]:
-                run_notebooks.execute(notebook, None, {})
-    return lambda name: pd.read_csv(folder / f"{name}.csv")
+    """A figure's numbers, as today's code draws them. In `make test`, nbval has just done so."""
+    folder = Path(os.environ.get("SKILLBIAS_FIGURES") or tmp_path_factory.mktemp("figures"))
+
+    def read(notebook, name):
+        if not (folder / f"{name}.csv").exists():
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setenv("SKILLBIAS_FIGURES", str(folder))
+                run_notebooks.execute(ROOT / f"notebooks/{notebook}.ipynb", None, {})
+        return pd.read_csv(folder / f"{name}.csv")
+
+    return read
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -59,8 +64,9 @@ def test_only_documented_names_are_used(path):
     assert used <= set(re.findall(r"\w+", " ".join(spans)))
 
 
+@pytest.mark.xdist_group(FOURTH)
 def test_the_late_wonders_are_marked(numbers):
-    table = numbers("tta-verdicts-simulated")
+    table = numbers(FOURTH, "tta-verdicts-simulated")
     assert (table["verdict"][table["group"] == "Age III wonder"] == "made when ahead").sum() == 4
 
 
@@ -104,16 +110,18 @@ def test_a_trial_run_leaves_our_figures_alone(tmp_path, monkeypatch):
     assert drawn == {"build/figures/fig1-learning-simulated.png", "figures/my-own.png"}
 
 
+@pytest.mark.xdist_group(THIRD)
 def test_figure_1(numbers):
-    cosines = numbers("fig1-learning-simulated").drop(columns="games")
+    cosines = numbers(THIRD, "fig1-learning-simulated").drop(columns="games")
     assert (
         cosines.shape[1] == 10 and (cosines.iloc[0] < 0.5).all() and (cosines.iloc[-1] > 0.9).all()
     )
 
 
+@pytest.mark.xdist_group(THIRD)
 def test_figure_2(numbers):
     table = (
-        numbers("fig2-misguided-expert-simulated")
+        numbers(THIRD, "fig2-misguided-expert-simulated")
         .query("players == 'students'")
         .dropna(subset="match")
     )
@@ -123,11 +131,10 @@ def test_figure_2(numbers):
     assert (error[["paper", "value"]].abs().mean() < error["naive"].abs().mean() / 2).all()
 
 
+@pytest.mark.xdist_group(FOURTH)
 def test_figures_3_and_4(numbers):
-    leaders, wonders = (
-        numbers("fig3-leaders-simulated"),
-        numbers("fig4-wonders-simulated").set_index("move"),
-    )
+    leaders = numbers(FOURTH, "fig3-leaders-simulated")
+    wonders = numbers(FOURTH, "fig4-wonders-simulated").set_index("move")
     assert (
         len(leaders) == 7 and "No leader" in set(leaders["move"]) and not leaders["differs"].any()
     )
@@ -151,18 +158,16 @@ def test_a_missing_download_gives_the_reason_and_the_remedy(tmp_path, monkeypatc
     assert outcome.startswith("Skipped") and "rftg" in outcome and "make data" in outcome
 
 
-@pytest.mark.parametrize(
-    ("fault", "notebook"), [("sign", "09-your-games"), ("unrun", "02-worked-example")]
-)
-def test_strict_nbval_can_fail(tmp_path, fault, notebook):
+@pytest.mark.parametrize("fault", ["sign", "unrun"])
+def test_strict_nbval_can_fail(tmp_path, fault):
     for name in "src", "tools", "data", "notebooks":
         shutil.copytree(
             ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("external", "*.gz")
         )
-    notebook = tmp_path / f"notebooks/{notebook}.ipynb"
+    notebook = tmp_path / "notebooks/02-worked-example.ipynb"
     if fault == "sign":
-        source = tmp_path / "src/skillbias/fit/intervals.py"
-        source.write_text(source.read_text().replace("parts.value,", "-parts.value,"))
+        source = tmp_path / "src/skillbias/paper.py"
+        source.write_text(source.read_text().replace("p_cond - p_skill", "p_skill - p_cond"))
     if fault == "unrun":
         blank = nbformat.read(notebook, 4)
         for cell in (cell for cell in blank.cells if cell.cell_type == "code"):
