@@ -37,10 +37,8 @@ def browser():
 @pytest.fixture
 def visit(browser):
     """Open a file. Any request that is not for a file fails the test, and is never sent."""
-    context, requests = (
-        browser.new_context(viewport=PHONE, offline=True, reduced_motion="reduce"),
-        [],
-    )
+    context = browser.new_context(viewport=PHONE, offline=True, reduced_motion="reduce")
+    requests = []
     context.on("request", lambda request: requests.append(request.url))
 
     def opened(path, ending=""):

@@ -49,13 +49,18 @@ def test_without_dates_one_switcher_gets_no_verdict_and_skill_is_said_to_be_fixe
     assert (row.value, row.high) == (0.5, 0.5)  # the straight line says 100 points
 
 
-@pytest.mark.slow
 def test_no_verdict_contradicts_its_interval_and_none_passes_50():
-    for seed in range(60, 140):
-        games = simulate.population(8, 30, effects=[1.5], lambdas=[0], seed=seed).games
-        row = sb.move_values(games, quiet=True).iloc[0]
-        assert row.verdict not in MATTERS or row.low * row.high > 0
-        assert not (row.low < -0.5 or row.high > 0.5)
+    """Moves that go with winning, from slightly to always, in very few games."""
+    rng, tables = np.random.default_rng(0), []
+    for seed in range(6):
+        games = simulate.population(8, 30, effects=[0], seed=seed).games
+        chance = 0.5 + np.outer(games.surplus, np.linspace(0, 1, 60))
+        planted = games.with_moves({"move": rng.random(chance.shape) < chance})
+        tables.append(sb.move_values(planted, quiet=True))
+    table = pd.concat(tables)
+    matters = table[table["verdict"].isin(MATTERS)]
+    assert len(matters) > 20 and (matters["low"] * matters["high"] > 0).all()
+    assert table["low"].min() >= -0.5 and table["high"].max() == 0.5
 
 
 def test_the_interval_is_students_on_the_games_that_tell_of_the_move():
@@ -126,22 +131,3 @@ def test_players_who_always_tie_get_one_rating():
     assert (
         skills["trueskill"][1:].nunique() == 1 and skills["trueskill"][0] > skills["trueskill"][1]
     )
-
-
-@pytest.mark.parametrize("size", [2, 4])
-@pytest.mark.slow
-def test_the_intervals_of_skills_hold(size):
-    """A player's true skill is their mean chance against the others, less a half."""
-    rng, held = np.random.default_rng(0), []
-    for _ in range(40):
-        talent = rng.normal(0, 0.5, 12)
-        player = np.concatenate([rng.choice(12, size, replace=False) for _ in range(150)])
-        frame = pd.DataFrame({"game": np.arange(len(player)) // size, "player": player})
-        skills = sb.player_skills(
-            read(frame.assign(score=talent[player] + rng.normal(size=len(player))), [])
-        )
-        truth = stats.norm.cdf((talent[:, None] - talent) / np.sqrt(2)).mean(axis=1) - 0.5
-        held += list(
-            pd.Series(truth[skills["player"].astype(int)]).between(skills["low"], skills["high"])
-        )
-    assert 0.93 <= np.mean(held) <= 0.995

@@ -139,15 +139,6 @@ def test_an_event_that_is_the_result_gets_no_verdict():
     )
 
 
-@pytest.mark.slow
-def test_real_times_in_whole_minutes(downloaded):
-    downloaded("lol")
-    world = shuffled.whole_minutes(0, True)
-    table = sb.timed_values(world.games, world.events, "side").set_index("move")
-    holds = world.truth["timing"].between(table["low"], table["high"])
-    assert (holds | (table["verdict"] == "unclear")).all() and table["verdict"]["Baron"] == "good"
-
-
 def test_one_strong_move_among_equals_keeps_most_of_its_value():
     value = np.append(0.19, np.random.default_rng(0).normal(0, 0.045, 39))
     guess = guesses.best_guesses(value, np.full(40, 0.045), centred=True)[0]

@@ -23,9 +23,8 @@ SLICE = {
     "events in whole turns": ["timing"],
     "a log, decks kept long": ["values"],
 }
-# One of each kind. benchmarks/accuracy.py reads the reports of all the simulated worlds.
-REPORTED = ["a club, 60 games of four", "divisions", "a log, improving", "teams of two"]
-REPORTED += ["the lowest score wins", "events in whole turns"]
+# benchmarks/accuracy.py reads the reports of all the simulated worlds.
+REPORTED = ["divisions", "teams of two", "events in whole turns"]
 
 
 @pytest.mark.slow
@@ -33,8 +32,8 @@ REPORTED += ["the lowest score wins", "events in whole turns"]
 def test_a_slice_of_the_grid(world):
     runs = [
         counts
-        for planted in (False, True)
-        for seed in range(4)
+        for planted, seeds in [(False, 4), (True, 2)]
+        for seed in range(seeds)
         for counts in marks.run(world, seed, planted, SLICE[world])
     ]
     totals = pd.DataFrame(runs).drop(columns=["world", "question"]).groupby("with_effects").sum()

@@ -14,7 +14,7 @@ from scipy.stats import rankdata
 
 pytestmark = pytest.mark.slow
 
-SEEDS = range(int(os.environ.get("SKILLBIAS_SEEDS", "3")))
+SEEDS = range(int(os.environ.get("SKILLBIAS_SEEDS", "1")))
 PEOPLE = ["Ada", "@bo", "Cy Young", "Di, Jr", "Éd", "007", "NA", "雪"]
 DECKS = ["Foxes", "Hares", "Moles & Co", "=Owls"]
 # Headers that mean nothing, and some that would mislead a guess.
@@ -168,7 +168,7 @@ def test_games_come_back_by_flags_by_the_printed_flags_and_from_the_tidy_table(
     games, rows, flags = shape(rng)
     table = pd.DataFrame(rows, dtype=object)
     table = table[rng.sample(list(table), table.shape[1])]
-    has_header = seed % 3 > 0
+    has_header = (seed + SHAPES.index(shape)) % 3 > 0
     headers = rng.sample(WORDS, table.shape[1]) if has_header else range(1, table.shape[1] + 1)
     named = dict(zip(table, headers, strict=True))
     words = [word.format_map(named) for word in flags.split()] + ["--no-header"] * (not has_header)

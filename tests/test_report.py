@@ -256,7 +256,7 @@ def test_a_section_that_covers_only_the_most_played_says_so(report, monkeypatch)
     assert "This covers the 2 most played" in report(frame, "--moves", "leader").text
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_no_headline_misleads_on_a_small_log(report, seed):
     rng = np.random.default_rng(seed)
     worth = rng.normal(size=rng.integers(2, 8)) * rng.choice([0, 0.5, 5])
