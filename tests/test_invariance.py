@@ -125,7 +125,8 @@ OPTIONS = [
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_each_option_reaches_each_question(question, options):
     if question == "timing" and "outcome" in options:
-        return pytest.raises(TypeError, answer, question, **options)
+        pytest.raises(TypeError, answer, question, **options)
+        return
     before, after = numbers(answer(question)), numbers(answer(question, **options))
     is_its_own_control = (question, options.get("controls")) == ("by seat", "seat")
     assert np.allclose(before, after, atol=1e-5, equal_nan=True) == is_its_own_control

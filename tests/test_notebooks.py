@@ -158,16 +158,18 @@ def test_a_missing_download_gives_the_reason_and_the_remedy(tmp_path, monkeypatc
     assert outcome.startswith("Skipped") and "rftg" in outcome and "make data" in outcome
 
 
-@pytest.mark.parametrize("fault", ["sign", "unrun"])
+@pytest.mark.parametrize("fault", ["number", "unrun"])
 def test_strict_nbval_can_fail(tmp_path, fault):
     for name in "src", "tools", "data", "notebooks":
         shutil.copytree(
             ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("external", "*.gz")
         )
     notebook = tmp_path / "notebooks/02-worked-example.ipynb"
-    if fault == "sign":
-        source = tmp_path / "src/skillbias/paper.py"
-        source.write_text(source.read_text().replace("p_cond - p_skill", "p_skill - p_cond"))
+    if fault == "number":
+        source = tmp_path / "src/skillbias/notebook.py"
+        source.write_text(
+            source.read_text().replace("markdown.split", "markdown.replace('4', '5').split")
+        )
     if fault == "unrun":
         blank = nbformat.read(notebook, 4)
         for cell in (cell for cell in blank.cells if cell.cell_type == "code"):
@@ -177,4 +179,4 @@ def test_strict_nbval_can_fail(tmp_path, fault):
     command = [sys.executable, "-m", "pytest", "-x", "--nbval", "--nbval-current-env", notebook]
     done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.returncode == 1, done.stdout
-    assert {"sign": "outputs differ", "unrun": "committed unrun"}[fault] in done.stdout
+    assert {"number": "outputs differ", "unrun": "committed unrun"}[fault] in done.stdout
