@@ -20,6 +20,7 @@ MAX_STEPS = 5_000
 THIN = 150  # the mean bandwidth up to which factorising is cheaper than iterating
 MOST_FILL = 5_000_000  # entries within the band, up to which it is worth a try
 FILL_RATIO = 15  # on large problems, that limit is this many times the entries already held
+MOST_WORK = 20_000_000  # products, up to which forming X'X is quick beside a slow solve
 
 
 class LeastSquares:
@@ -38,7 +39,7 @@ class LeastSquares:
         # X'X has an entry for every two players who meet: too many, where games are large.
         meetings = np.square(np.diff(self.design.indptr), dtype=float).sum()
         entries = min(meetings, len(varies) ** 2) if skills else meetings  # or the work to form it
-        may_factorise = entries <= MOST_FILL or meetings <= _most_fill(self.design)
+        may_factorise = entries <= MOST_FILL or meetings <= max(MOST_WORK, _most_fill(self.design))
         if entries <= 6 * self.design.nnz or (may_factorise and not ridge):
             normal = self.design.T.tocsr() @ self.design
             if ridge:
