@@ -87,7 +87,8 @@ def skills_of(games: Games) -> pd.DataFrame:
 
 def team_skills(games: Games) -> pd.DataFrame:
     """A row for each line-up: `team`, `games`, `win_rate`, and `chance` against the average."""
-    members = pd.Series(games.player).groupby(games.side).agg(lambda side: tuple(sorted(side)))
+    sides = np.split(games.player, games.first_row[1:])
+    members = pd.Series([tuple(sorted(side.tolist())) for side in sides])
     team, line_ups = pd.factorize(members)
     model = _fitted(games)
     called = names(games).astype(str)
