@@ -268,12 +268,11 @@ def report(card):
         return card.note("the League of Legends report", "skipped: run `make data` first")
     with tempfile.NamedTemporaryFile(suffix=".parquet") as file:
         real.league_of_legends().to_frame().drop(columns="team").to_parquet(file.name)
-        (then, _), (now, size) = (
-            min(
-                [*map(float, released.run(REPORT, file.name, released=r).split())] for _ in range(3)
-            )
-            for r in (released.SECOND, None)
-        )
+        runs = [
+            [released.run(REPORT, file.name, released=r).split() for r in (released.SECOND, None)]
+            for _ in range(3)
+        ]
+    (then, _), (now, size) = np.array(runs).astype(float).min(axis=0)
     measured = f"{now:.1f} s against the second release's {then:.1f} s; {size:.2f} MB"
     card.check(
         "the League of Legends report", measured, "no slower; 2 MB", now <= then and size < 2
