@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import real
+from helpers import ROOT
 
 import skillbias as sb
 from skillbias import simulate
@@ -22,6 +23,28 @@ def test_compare_halves_finds_a_move_that_only_the_strong_can_use():
     frame["score"] = 0.5 * skill + boost + rng.gumbel(size=len(frame))
     table = sb.compare_halves(sb.read_games(frame, moves="move"))
     assert list(table["differs"]) == [True, False] and table["difference"][0] > 0.05
+
+
+def test_placebos_on_chess_need_drift():
+    games = sb.read_games(ROOT / "data/chess.csv.gz", order="year")
+    fixed, drifting = (
+        sb.placebo_check(games, "colour", fixed_skill=f, placebos=8).head(2) for f in (True, False)
+    )
+    assert (drifting["naive"] > 0.05).all() and (drifting["value"].abs() < 0.002).all()
+    assert fixed["value"][1] > 3 * fixed["noise"][1]
+
+
+@pytest.fixture(scope="module")
+def dealt(downloaded):
+    downloaded("rftg")
+    return real.dealt_worlds(order="game")
+
+
+def test_the_randomised_answer_is_left_alone(dealt):
+    table = sb.move_values(dealt, fixed_skill=True, quiet=True)
+    assert (table["naive"].min(), table["naive"].max()) == pytest.approx((-0.053, 0.048), abs=0.001)
+    assert (table["value"] - table["naive"]).abs().max() < 0.003
+    assert (table["preference"].abs() < 1.96 * table["preference_se"]).all()
 
 
 def test_value_equals_pyfixest_on_real_multiplayer_games(downloaded):

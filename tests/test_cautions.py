@@ -131,3 +131,22 @@ def test_players_who_always_tie_get_one_rating():
     assert (
         skills["trueskill"][1:].nunique() == 1 and skills["trueskill"][0] > skills["trueskill"][1]
     )
+
+
+@pytest.mark.parametrize("size", [2, 4])
+@pytest.mark.slow
+def test_the_intervals_of_skills_hold(size):
+    """A player's true skill is their mean chance against the others, less a half."""
+    rng, held = np.random.default_rng(0), []
+    for _ in range(40):
+        talent = rng.normal(0, 0.5, 12)
+        player = np.concatenate([rng.choice(12, size, replace=False) for _ in range(150)])
+        frame = pd.DataFrame({"game": np.arange(len(player)) // size, "player": player})
+        skills = sb.player_skills(
+            read(frame.assign(score=talent[player] + rng.normal(size=len(player))), [])
+        )
+        truth = stats.norm.cdf((talent[:, None] - talent) / np.sqrt(2)).mean(axis=1) - 0.5
+        held += list(
+            pd.Series(truth[skills["player"].astype(int)]).between(skills["low"], skills["high"])
+        )
+    assert 0.93 <= np.mean(held) <= 0.995
