@@ -33,14 +33,12 @@ SETTINGS = {
 }
 
 
-def all_trials(simulator, runs, jobs=-1):
-    return pd.concat(
-        each_seed(lambda seed: trials(simulator, [seed]), runs, jobs), ignore_index=True
-    )
+def all_trials(simulator, runs):
+    return pd.concat(each_seed(lambda seed: trials(simulator, [seed]), runs), ignore_index=True)
 
 
-def run(runs, jobs=-1, **options):
-    return all_trials(partial(simulate.population, **options), runs, jobs)
+def run(runs, **options):
+    return all_trials(partial(simulate.population, **options), runs)
 
 
 def populations(card):
@@ -70,14 +68,14 @@ def teams(card):
         )
 
 
-def false_preferences(runs, jobs=-1, **options):
+def false_preferences(runs, **options):
     """How often a 95% interval shows a preference for moves that skill has no part in choosing."""
 
     def one_site(seed):
         games = simulate.population(lambdas=np.zeros(20), seed=seed, **options).games
         return preference.fit(games, games.made)
 
-    table = pd.concat(each_seed(one_site, runs, jobs))
+    table = pd.concat(each_seed(one_site, runs))
     return (table["preference"].abs() > 1.96 * table["preference_se"]).mean()
 
 

@@ -7,9 +7,9 @@ from joblib import Parallel, delayed
 from skillbias import SkillBiasWarning
 
 
-def each_seed(work, runs, jobs=-1):
+def each_seed(work, runs):
     """A list of `work(seed=...)`."""
-    return Parallel(jobs)(delayed(_quietly)(work, seed) for seed in range(runs))
+    return Parallel(-1)(delayed(_quietly)(work, seed) for seed in range(runs))
 
 
 def _quietly(work, seed):
