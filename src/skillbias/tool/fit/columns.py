@@ -43,6 +43,14 @@ class Columns:
         return ratio(self.run_length @ np.abs(weights), np.abs(weights).sum(axis=0), 0)
 
 
+def joined(parts: list[Columns]) -> Columns:
+    """Sets of columns as one. Who made each is kept if the first says so."""
+    made = None if parts[0].made is None else sparse.hstack([p.made for p in parts], format="csc")
+    numbers = sparse.hstack([part.numbers for part in parts], format="csc")
+    run_length = np.concatenate([part.run_length for part in parts])
+    return Columns(numbers, run_length, np.vstack([part.sources for part in parts]), made)
+
+
 @dataclass(frozen=True)
 class Residualised:
     """Columns with skills and controls removed. A slope is instrument'result / instrument'column.
@@ -55,12 +63,6 @@ class Residualised:
     raw_squares: np.ndarray  # each column's sum of squares before
     converged: np.ndarray  # for each column, whether the solver reached its tolerance
     run_length: np.ndarray
-
-    def __getitem__(self, chosen: np.ndarray) -> "Residualised":
-        column = self.column[:, chosen]
-        instrument = column if self.instrument is self.column else self.instrument[:, chosen]
-        parts = self.raw_squares, self.converged, self.run_length
-        return Residualised(column, instrument, *(part[chosen] for part in parts))
 
     @cached_property
     def information(self) -> np.ndarray:

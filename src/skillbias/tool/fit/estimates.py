@@ -9,6 +9,7 @@ It says how many `games` a row rests on and which moves it is made from (`source
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -16,13 +17,13 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias.games import Games
-from skillbias.support.arrays import column_totals, dots, indicator, ratio
+from skillbias.support.arrays import column_totals, indicator, ratio
 from skillbias.tool.fit import careers, variation
 from skillbias.tool.fit.batches import by_batches, dense_width, in_parallel, stacked
 from skillbias.tool.fit.beside import Beside
-from skillbias.tool.fit.columns import Columns, Residualised
+from skillbias.tool.fit.columns import Columns, joined
 from skillbias.tool.fit.habits import HabitRegression
-from skillbias.tool.fit.joint import JointFit
+from skillbias.tool.fit.joint import JointFit, small_fits
 from skillbias.tool.fit.within import CLOSE, ROUGH, Regression
 
 SEEMING = 0.01  # the p-value under which a pair seems to be a combo
@@ -189,15 +190,21 @@ class Interactions:
             both = self._products(tile)
             switching = careers.switching_of(fits.within.games, both)
             both = replace(both, run_length=np.maximum(both.run_length, switching["run_length"]))
-            naive = self._slopes(fits.naive, tile, both)["value"]
-            slopes = self._slopes(fits.within, tile, both, tastes)
+            # Each pair is a small regression: on both, on any tastes, and on each half alone.
+            own = [both, *self._by_taste(fits.within.games, tile, both)] if tastes else [both]
+            halves, half = np.unique(tile[["x", "y"]].to_numpy().ravel(), return_inverse=True)
+            numbers = np.arange(len(own) * len(tile)).reshape(len(own), -1).T
+            sets = np.hstack([numbers, numbers.size + half.reshape(-1, 2)])
+            columns = joined([*own, self.columns[halves]])
+            naive = small_fits(columns, sets[:, [0, -2, -1]], np.eye(3, 1), fits.naive)["value"]
+            slopes = small_fits(columns, sets, np.eye(sets.shape[1], 1), fits.within)
             return {"row": tile.index, "naive": naive} | slopes | switching
 
         def fit_pairs(pairs: pd.DataFrame, tastes: bool) -> pd.DataFrame:
             rows = len(fits.within.result)
-            tiles = self._tiles(pairs, dense_width(rows))
+            tiles = self._tiles(pairs, isqrt(dense_width(3 * rows, 36)))
             work = partial(fit_tile, tastes=tastes)
-            fitted = in_parallel(work, tiles, 3 * dense_width(rows) * rows, "Combos")
+            fitted = in_parallel(work, tiles, 3 * dense_width(3 * rows, 36) * rows, "Combos")
             return stacked(fitted).set_index("row").sort_index()
 
         table = fit_pairs(self.pairs.iloc[wanted], tastes=False)
@@ -227,26 +234,6 @@ class Interactions:
         both = sparse.hstack(products, format="csc")
         return Columns(both, run_length[pairs].min(axis=1), self.columns.sources[pairs, 0])
 
-    def _slopes(
-        self, regression: Regression, tile: pd.DataFrame, both: Columns, tastes: bool = False
-    ) -> dict[str, np.ndarray]:
-        partners, place = np.unique(tile["y"], return_inverse=True)
-        all_partners = regression.residualise(self.columns[partners], CLOSE)
-        parts = []
-        for first, rows in tile.groupby("x").indices.items():
-            columns = [regression.residualise(self.columns[first : first + 1], CLOSE)]
-            columns.append(all_partners[place[rows]])
-            more = self._by_taste(regression.games, tile.iloc[rows], both[rows]) if tastes else []
-            columns += [regression.residualise(each, CLOSE) for each in (*more, both[rows])]
-            # Remove each control from the result and all later columns (Frisch-Waugh-Lovell).
-            result, fitted = regression.result, len(columns)
-            while len(columns) > 1:
-                control = columns.pop(0)
-                result = _residual(result, control)
-                columns = [_allowing_for(control, column) for column in columns]
-            parts.append(regression.slopes(columns[0], result, fitted))
-        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-
     def _by_taste(self, games: Games, pairs: pd.DataFrame, both: Columns) -> list[Columns]:
         """x times how often its side's players have y, and the same the other way round."""
         who = games.mean_by_side(indicator(games.player))
@@ -254,22 +241,6 @@ class Interactions:
         played = who.sum(axis=0)[:, None]
         products = (own * (who @ (who.T @ other / played)) for own, other in [(x, y), (y, x)])
         return [replace(both, numbers=sparse.csc_array(each)) for each in products]
-
-
-def _residual(columns: np.ndarray, control: Residualised) -> np.ndarray:
-    """What a control leaves of some columns."""
-    slope = ratio(dots(control.instrument, columns), control.information, 0)
-    return columns - control.column * slope
-
-
-def _allowing_for(control: Residualised, residualised: Residualised) -> Residualised:
-    """Columns from which one more control is removed."""
-    column = _residual(residualised.column, control)
-    if residualised.instrument is residualised.column:
-        return replace(residualised, column=column, instrument=column)
-    reverse = replace(control, column=control.instrument, instrument=control.column)
-    instrument = _residual(residualised.instrument, reverse)
-    return replace(residualised, column=column, instrument=instrument)
 
 
 Part = Alone | Joint | Interactions

@@ -16,7 +16,7 @@ from skillbias.support.arrays import dots, ratio
 from skillbias.tool.fit.batches import IN_FLIGHT, by_batches, dense_width, in_parallel, slices
 from skillbias.tool.fit.columns import Columns, Residualised
 from skillbias.tool.fit.intervals import bounds
-from skillbias.tool.fit.within import Regression
+from skillbias.tool.fit.within import CLOSE, Regression
 
 MOST_JOINT = 2_500  # columns in one fit, whose cost grows with their cube
 
@@ -44,6 +44,30 @@ def against(baseline: np.ndarray, subjects: np.ndarray) -> np.ndarray:
     return own - ratio(others, others.sum(axis=0), 0)
 
 
+class Inverse:
+    """The pseudo-inverse of a Gram matrix, or of each in a stack of them."""
+
+    def __init__(self, gram: np.ndarray, raw_squares: np.ndarray) -> None:
+        # Scaled by the raw columns, a singular value is the share that nothing else explains.
+        self._scale = scale = ratio(1, np.sqrt(raw_squares), 1)[..., None]
+        symmetric = np.allclose(gram, _turned(gram), atol=1e-6)
+        left, shares, self._axes = np.linalg.svd(scale * gram * _turned(scale), hermitian=symmetric)
+        self.shares = shares * (shares > 1e-7)
+        divided = ratio(_turned(scale * left), self.shares[..., None], 0)
+        self.matrix = scale * _turned(self._axes) @ divided
+
+    def can_tell(self, weights: np.ndarray) -> np.ndarray:
+        """Which of the sums that `weights` (columns x sums) describe are estimable."""
+        squares = (self._axes @ (self._scale * weights)) ** 2
+        unknown = squares * (self.shares == 0)[..., None]
+        return unknown.sum(axis=-2) < 1e-6 * squares.sum(axis=-2)
+
+
+def _turned(matrices: np.ndarray) -> np.ndarray:
+    """The transpose of each."""
+    return matrices.swapaxes(-1, -2)
+
+
 class JointFit:
     """The columns may be redundant, as a set of exclusive choices is.
 
@@ -68,24 +92,15 @@ class JointFit:
         self._residualised = np.hstack([part.column for part in parts]) if fits_in_memory else None
         self._converged = fits_in_memory and all(part.converged.all() for part in parts)
 
-        # Scaled by the raw columns, a singular value is the share that nothing else explains.
         raw = regression.over_equations(columns.numbers).astype(float)
         self._raw_products = raw.T @ raw
-        self.scale = ratio(1, np.sqrt(self._raw_products.diagonal()), 1)[:, None]
-        symmetric = np.allclose(gram, gram.T, atol=1e-6)
-        left, shares, right = np.linalg.svd(self.scale * gram * self.scale.T, hermitian=symmetric)
-        is_known = shares > 1e-7
-        self.identified = right[is_known]
-        inverse = (right[is_known].T / shares[is_known]) @ left.T[is_known]
-        self.inverse = self.scale * inverse * self.scale.T
+        self._inverted = Inverse(gram, self._raw_products.diagonal())
+        self.inverse = self._inverted.matrix
         self.coefficients = self.inverse @ (instruments @ regression.result)
 
     def values(self, weights: np.ndarray) -> np.ndarray:
         """The sums that `weights` (columns x sums) describe."""
-        scaled = self.scale * weights
-        known = self.identified @ scaled
-        can_tell = dots(known, known) > (1 - 1e-6) * dots(scaled, scaled)
-        return np.where(can_tell, self.coefficients[:, 0] @ weights, np.nan)
+        return np.where(self._inverted.can_tell(weights), self.coefficients[:, 0] @ weights, np.nan)
 
     def estimates(self, weights: np.ndarray, null: np.ndarray | float = 0) -> pd.DataFrame:
         """The same sums, with se, half_width, low, high and p, which tests each against `null`."""
@@ -102,7 +117,7 @@ class JointFit:
             raw = self.columns @ instruments[:, chosen]
             own = self.regression.instrument(raw, residualised.column)
             result = residual + residualised.column * (value - null)[chosen]
-            slopes = len(self.identified)
+            slopes = np.count_nonzero(self._inverted.shares)
             return self.regression.slopes(replace(residualised, instrument=own), result, slopes)
 
         table = by_batches(batch, len(value), len(residual), "Intervals")
@@ -125,3 +140,55 @@ class JointFit:
         converged = np.full(len(raw_squares), self._converged)
         run_length = self.columns.run_length_in(weights)
         return Residualised(column, column, raw_squares, converged, run_length)
+
+
+def small_fits(
+    columns: Columns,
+    sets: np.ndarray,
+    weights: np.ndarray,
+    regression: Regression,
+    tolerance: float = CLOSE,
+) -> dict[str, np.ndarray]:
+    """What a `JointFit` estimates, for many small `sets` of the columns (sets x terms) at once.
+
+    Each set gives the sums that `weights` (terms x sums) describe. Sets may share columns, which
+    are then residualised only once. Most arrays here have a matrix for each set.
+    """
+    used, own = np.unique(sets, return_inverse=True)
+    residualised = regression.residualise(columns[used], tolerance)
+    own = own.reshape(sets.shape)
+    precise = residualised.column.astype(float, copy=False)
+    is_own = residualised.instrument is residualised.column  # which halves the work
+    products = (precise if is_own else residualised.instrument).T @ precise
+    inverted = Inverse(products[own[:, :, None], own[:, None, :]], residualised.raw_squares[own])
+    inverse, shares = inverted.matrix, inverted.shares
+    can_tell = inverted.can_tell(weights)[:, None, :]
+    coefficients = inverse @ (residualised.instrument.T @ regression.result)[own]
+    value = _turned(coefficients) @ weights
+    if not regression.unit.size:
+        return {"value": np.where(can_tell, value, np.nan).ravel()}
+
+    def sums(columns: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """A column for each set and sum: a weighted sum of that set's own columns."""
+        on_used = np.hstack(list(_turned(np.eye(len(used))[own]) @ weights))
+        return columns @ on_used.astype(columns.dtype)
+
+    # Each value is the slope on one column: what the set's other columns leave of it.
+    covariance = weights.T @ (inverse + _turned(inverse)) @ weights / 2
+    spread = covariance.diagonal(axis1=1, axis2=2)[:, None, :] * can_tell
+    unshared = ratio(inverse @ weights, spread, 0)
+    column = instrument = sums(residualised.column, unshared)
+    if not is_own:
+        instrument = sums(residualised.instrument, ratio(_turned(inverse) @ weights, spread, 0))
+    # From the result, take all that is fitted except that value's own part.
+    result = regression.result - sums(residualised.column, coefficients - unshared * value)
+
+    of_set = np.arange(len(sets)).repeat(weights.shape[1])
+    converged = residualised.converged[own[of_set]].min(axis=1)
+    run_length = residualised.run_length[own[of_set, 0]]
+    left = Residualised(column, instrument, np.zeros(len(of_set)), converged, run_length)
+    correlation = ratio(covariance, np.sqrt(np.abs(spread * _turned(spread))))
+    by_row = pd.Series(list(correlation.reshape(len(of_set), -1))).to_numpy()
+    slopes = regression.slopes(left, result, np.count_nonzero(shares, axis=1)[of_set])
+    least_share = shares.min(axis=1, where=shares > 0, initial=1)
+    return slopes | {"correlation": by_row, "left": least_share[of_set]}

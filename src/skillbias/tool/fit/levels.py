@@ -5,6 +5,7 @@ its values differ is judged by a Wald test (Wald, 1943).
 """
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,9 +15,8 @@ from skillbias.games import Games
 from skillbias.support.arrays import ratio
 from skillbias.tool.fit import careers, variation
 from skillbias.tool.fit.batches import dense_width, in_parallel, slices, stacked
-from skillbias.tool.fit.columns import Residualised
 from skillbias.tool.fit.estimates import Alone, Fits, roughly_first
-from skillbias.tool.fit.within import CLOSE, Regression
+from skillbias.tool.fit.joint import small_fits
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,8 @@ class AtLevels(Alone):
 
         def fit_some(some: np.ndarray, tolerance: float) -> pd.DataFrame:
             def batch(chosen: slice) -> dict[str, np.ndarray]:
-                sets = self.sets[some[chosen]]
-                naive = self._slopes(fits.naive, sets, CLOSE)["value"]
-                return self._slopes(fits.within, sets, tolerance) | {"naive": naive}
+                fit = partial(small_fits, self.columns, self.sets[some[chosen]], self.weights)
+                return fit(fits.within, tolerance) | {"naive": fit(fits.naive)["value"]}
 
             jobs = slices(len(some), max(dense_width(rows) // levels, 1))
             return stacked(in_parallel(batch, jobs, 4 * rows * dense_width(rows), "Values"))
@@ -55,69 +54,6 @@ class AtLevels(Alone):
         table = table.iloc[np.searchsorted(moves, wanted // levels) * levels + wanted % levels]
         own = self.columns[self._subjects[wanted]]
         return table.assign(**careers.switching_of(fits.within.games, own))
-
-    def _slopes(
-        self, regression: Regression, sets: np.ndarray, tolerance: float
-    ) -> dict[str, np.ndarray]:
-        """As `JointFit` does for one set of columns. Each array here has a matrix for each move."""
-        used, own = np.unique(sets, return_inverse=True)
-        residualised = regression.residualise(self.columns[used], tolerance)
-        own = own.reshape(sets.shape)
-        # Solve each move's own small regression.
-        precise = residualised.column.astype(float, copy=False)
-        is_own = residualised.instrument is residualised.column  # which halves the work
-        products = (precise if is_own else residualised.instrument).T @ precise
-        gram = products[own[:, :, None], own[:, None, :]]
-        inverse, shares, can_tell = _inverses(gram, residualised.raw_squares[own], self.weights)
-        coefficients = inverse @ (residualised.instrument.T @ regression.result)[own]
-        value = _transposed(coefficients) @ self.weights
-        if not regression.unit.size:
-            return {"value": np.where(can_tell, value, np.nan).ravel()}
-
-        def sums(columns: np.ndarray, weights: np.ndarray) -> np.ndarray:
-            """A column for each move and level: a weighted sum of that move's own columns."""
-            on_used = np.hstack(list(_transposed(np.eye(len(used))[own]) @ weights))
-            return columns @ on_used.astype(columns.dtype)
-
-        # Each value is the slope on one column: what the move's other columns leave of it.
-        covariance = self.weights.T @ (inverse + _transposed(inverse)) @ self.weights / 2
-        spread = covariance.diagonal(axis1=1, axis2=2)[:, None, :] * can_tell
-        weights = ratio(inverse @ self.weights, spread, 0)
-        column = instrument = sums(residualised.column, weights)
-        if residualised.instrument is not residualised.column:
-            of_instruments = ratio(_transposed(inverse) @ self.weights, spread, 0)
-            instrument = sums(residualised.instrument, of_instruments)
-        # From the result, take all that is fitted except that value's own part.
-        result = regression.result - sums(residualised.column, coefficients - weights * value)
-
-        move = np.arange(len(sets)).repeat(self.weights.shape[1])
-        converged = residualised.converged[own[move]].min(axis=1)
-        run_length = residualised.run_length[own[move, 0]]
-        unshared = Residualised(column, instrument, np.zeros(len(move)), converged, run_length)
-        correlation = ratio(covariance, np.sqrt(np.abs(spread * _transposed(spread))))
-        by_row = pd.Series(list(correlation.reshape(len(move), -1))).to_numpy()
-        slopes = regression.slopes(unshared, result, np.count_nonzero(shares, axis=1)[move])
-        least_share = shares.min(axis=1, where=shares > 0, initial=1)
-        return slopes | {"correlation": by_row, "left": least_share[move]}
-
-
-def _inverses(
-    gram: np.ndarray, raw_squares: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each matrix's pseudo-inverse and singular values, and which weighted sums it can tell."""
-    # Scaled by the raw columns, a singular value is the share that nothing else explains.
-    scale = ratio(1, np.sqrt(raw_squares), 1)[:, :, None]
-    left, shares, right = np.linalg.svd(scale * gram * _transposed(scale))
-    is_known = (shares > 1e-7)[:, :, None]
-    divided = ratio(_transposed(scale * left), shares[:, :, None] * is_known, 0)
-    inverse = scale * _transposed(right) @ divided
-    squares = (right @ (scale * weights)) ** 2
-    can_tell = (squares * ~is_known).sum(axis=1) < 1e-6 * squares.sum(axis=1)
-    return inverse, shares * is_known[:, :, 0], can_tell[:, None, :]
-
-
-def _transposed(matrices: np.ndarray) -> np.ndarray:
-    return matrices.swapaxes(1, 2)
 
 
 def since_the_first(

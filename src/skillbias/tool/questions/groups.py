@@ -14,7 +14,7 @@ from skillbias.support.arrays import indicator, ratio
 from skillbias.support.words import as_list, count, fold
 from skillbias.tool.fit import design, joint, variation
 from skillbias.tool.fit.batches import side_by_side
-from skillbias.tool.fit.columns import NO_MOVE, Columns
+from skillbias.tool.fit.columns import NO_MOVE, Columns, joined
 from skillbias.tool.fit.estimates import Alone, Joint, Part
 from skillbias.tool.fit.intervals import Z95
 from skillbias.tool.fit.levels import AtLevels, since_the_first
@@ -255,9 +255,8 @@ def _each_alone(study: Study, levels: Levels, moves: np.ndarray) -> AtLevels:
     weights = np.eye(steps + 1, steps)
     if levels.of_row is None:
         # No level is blank, so that term can stand for any choice being new to its player.
-        columns = _beside(
-            columns, _new_choices(study, levels, study.games.moves["group"][moves[0]])
-        )
+        group = study.games.moves["group"][moves[0]]
+        columns = joined([columns, _new_choices(study, levels, group)])
         sets[:, -1] = len(columns) - 1
         weights[-1, 0] = 1
     elif (levels.of_row < steps).all():
@@ -296,14 +295,6 @@ def _new_choices(study: Study, levels: Levels, name: str) -> Columns:
         sparse.csc_array(made.sum(axis=1)[:, None]) for made in (is_new, games.any_by_side(is_new))
     )
     return Columns(by_side, np.array([NEW_FOR]), np.full((1, 2), NO_MOVE), by_row)
-
-
-def _beside(columns: Columns, more: Columns) -> Columns:
-    made = None if columns.made is None else sparse.hstack([columns.made, more.made], format="csc")
-    numbers = sparse.hstack([columns.numbers, more.numbers], format="csc")
-    run_length = np.append(columns.run_length, more.run_length)
-    sources = np.vstack([columns.sources, more.sources])
-    return Columns(numbers, run_length, sources, made)
 
 
 def _newness(study: Study, levels: Levels, name: str) -> tuple[Study, Columns]:
