@@ -52,11 +52,11 @@ def test_a_full_disk_leaves_the_old_file_whole(file, tmp_path, verb, flag, name)
 
 def test_the_place_is_checked_before_the_work(capsys, tmp_path):
     code, _, err = run(capsys, "report", "no such games.csv", "--out", tmp_path / "none/a.html")
-    assert code == 2 and "Name another folder" in err
+    assert code == 2 and "Name another file or folder" in err
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
-def test_a_process_that_is_ended_in_mid_write_leaves_one_whole_file(tmp_path, ending):
+def test_a_process_that_is_ended_in_mid_write_leaves_the_old_file_whole(tmp_path, ending):
     (tmp_path / "a.html").write_text("old")
     code = f"""if True:
         import os, pathlib, signal
@@ -67,7 +67,9 @@ def test_a_process_that_is_ended_in_mid_write_leaves_one_whole_file(tmp_path, en
         write_whole(pathlib.Path({str(tmp_path / "a.html")!r}), b"new")
     """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == -ending
-    assert [file.read_text() for file in tmp_path.iterdir()] in (["old"], ["new"])
+    assert (tmp_path / "a.html").read_text() == "old"
+    write_whole(tmp_path / "a.html", b"next")  # which clears up after it
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["next"]
 
 
 def test_the_longest_name_is_written_and_a_longer_one_is_refused_in_words(capsys, tmp_path):

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from skillbias.support.words import escaped
-from skillbias.tool.writing import write_out
 
 
 def show(output: str, for_screen: bool = False) -> None:
@@ -15,7 +14,10 @@ def show(output: str, for_screen: bool = False) -> None:
     is_screen = for_screen or sys.stdout.isatty()
     text, encoding = (_tame(output), sys.stdout.encoding) if is_screen else (output, "utf-8")
     with _even_if_closed(sys.stdout):
-        write_out(text.encode(encoding, "backslashreplace"))
+        left = memoryview(text.encode(encoding, "backslashreplace"))
+        while left:  # unbuffered, it may take only a part and not complain
+            left = left[sys.stdout.buffer.write(left) or 0 :]
+        sys.stdout.flush()
 
 
 def tell(message: str) -> None:

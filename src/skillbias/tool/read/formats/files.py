@@ -1,7 +1,9 @@
 """Open a source as one table, whatever its formats. The content decides, not a file's name."""
 
 import contextlib
+import glob
 import io
+import os
 import re
 import zipfile
 import zlib
@@ -22,7 +24,6 @@ from skillbias.tool.read.formats.tables import Table, count_roles
 from skillbias.tool.read.headers import RESULTS, ROLES, key, match
 from skillbias.tool.read.sheet import CHESS, FILE, PLAYS, NoRows, Request, Sheet
 from skillbias.tool.read.tally import Aside
-from skillbias.tool.writing import expand
 
 Source: TypeAlias = pd.DataFrame | str | PathLike[str] | Sequence[str | PathLike[str]]
 
@@ -48,8 +49,11 @@ def open_source(source: Source, request: Request) -> Sheet:
 
 
 def files_of(names: Sequence[str | PathLike[str]]) -> list[Path]:
-    """The files that these files, folders and patterns stand for."""
-    paths = [path for name in names for path in expand(name)]
+    """The files that these stand for. Windows leaves `~` and `*.csv` to the program."""
+    paths: list[Path] = []
+    for name in map(os.path.expanduser, names):
+        matches = [] if os.path.exists(name) else sorted(glob.glob(name))
+        paths += map(Path, matches or [name])
     files = (file for path in paths for file in (_files_in(path) if path.is_dir() else [path]))
     return [file for file in files if not file.name.endswith(("-wal", "-shm"))]  # SQLite's own
 
