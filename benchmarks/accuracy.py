@@ -103,7 +103,7 @@ def rare_moves(moves, real, games, players, seed):
 
 def called_clear(games):
     """The group of each move whose value is clear, and so gets a verdict."""
-    table = values.fit_moves(Study(games), games.moves.index.to_numpy(), with_naive=False)
+    table = values.fit_moves(Study(games), games.moves.index.to_numpy())
     return table["group"][table["clear"]]
 
 

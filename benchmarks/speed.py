@@ -105,7 +105,7 @@ def base(card):
         return assemble(*parts)  # so that nothing is left over from the run before
 
     peer = best(loop, 2)  # the first run warms it up
-    alone = best(lambda games: values.fit_moves(Study(games), np.arange(88), None, False), 5, fresh)
+    alone = best(lambda games: values.fit_moves(Study(games), np.arange(88)), 5, fresh)
     whole = best(sb.move_values, 5, fresh)
     card.note("pyfixest, once a move", f"{peer:.2f} s")
     card.check(

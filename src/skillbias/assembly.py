@@ -107,7 +107,7 @@ def _usable(
     sound = ~twice & ~split
     blank = np.isnan(score) & sound[game]
     results = np.bincount(game[~blank], minlength=len(ids))
-    sides = np.bincount(game[~blank & _one_of_each(side)], minlength=len(ids))
+    sides = np.bincount(game[~blank & ~pd.Index(side).duplicated()], minlength=len(ids))
     reasons = [
         (np.flatnonzero(twice), "game", "in which one player has two seats"),
         (np.flatnonzero(split & ~twice), "game", "whose teammates have different results"),
@@ -132,13 +132,6 @@ def games_with_repeats(game: np.ndarray, player: np.ndarray) -> np.ndarray:
     players = player.max(initial=0) + 2  # a missing name is -1
     seats = np.sort(game * players + player + 1, kind="stable")
     return seats[1:][np.diff(seats) == 0] // players
-
-
-def _one_of_each(side: np.ndarray) -> np.ndarray:
-    """True for one member of each side."""
-    member = np.empty(side.max(initial=0) + 1, int)
-    member[side] = np.arange(len(side))
-    return member[side] == np.arange(len(side))
 
 
 def _order_of_play(ids: pd.Index, game: np.ndarray, time: np.ndarray | None) -> np.ndarray:

@@ -136,6 +136,10 @@ class Games:
             return numbers
         return (indicator(self.side) / np.bincount(self.side)).T @ numbers
 
+    def players_by_side(self) -> sparse.sparray:
+        """Sides x players: each member's share of their side."""
+        return self.mean_by_side(indicator(self.player))
+
     def any_by_side(self, made: sparse.csc_array) -> sparse.csc_array:
         """Rows x moves -> sides x moves: a side makes a move if any of its members does."""
         if not self.has_teams:
@@ -231,20 +235,6 @@ def move_names(table: pd.DataFrame, always: bool = False) -> pd.Series:
     groups = Counter(name for name, _ in set(pairs))
     full = [f"{n} ({g})" if n != g and (always or groups[n] > 1) else n for n, g in pairs]
     return pd.Series(full, table.index, str, "move")
-
-
-def unindexed(table: pd.DataFrame) -> pd.DataFrame:
-    """A table whose index was set to its moves or players, with those as columns again."""
-    names = table.index.names if isinstance(table, pd.DataFrame) else [None]
-    if not any(names):
-        return table
-    return table.reset_index([n for n in names if n and n not in table]).reset_index(drop=True)
-
-
-def rank_by_games(table: pd.DataFrame, first: pd.Series) -> pd.Series:
-    """Each row's place, from 1, for cutting a table: those marked `first`, then the most played."""
-    priority = table["games"].astype(float).mask(first, np.inf)
-    return priority.rank(method="first", ascending=False)
 
 
 def numbered_moves(moves: int, group: str = "move") -> pd.DataFrame:

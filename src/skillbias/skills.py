@@ -9,7 +9,6 @@ import pandas as pd
 from scipy.sparse.linalg import lsqr
 
 from skillbias.games import Games
-from skillbias.support.arrays import indicator
 
 FOLDS = 10
 RIDGE = 8  # as if each player had also drawn this many games with an average player
@@ -21,7 +20,7 @@ def held_out(games: Games) -> np.ndarray:
     A game must not rate its own players, or any move that wins would seem a choice of the strong.
     """
     first, second, won = games.pairs
-    sides = games.mean_by_side(indicator(games.player)).tocsr()
+    sides = games.players_by_side().tocsr()
     who = sides[first] - sides[second]  # first's result - 1/2 = first's skill - second's + luck
     fold, skill = folds(games), np.empty(len(games.player))
     for left_out in range(FOLDS):

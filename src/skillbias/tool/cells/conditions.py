@@ -8,7 +8,7 @@ import pandas as pd
 
 from skillbias.errors import InputError, find
 from skillbias.games import Games
-from skillbias.support.words import fold
+from skillbias.support.words import fold, natural_order
 from skillbias.tool.cells import moves, numbers, times
 from skillbias.tool.cells.names import distinct
 
@@ -67,8 +67,9 @@ def dates_of(games: Games) -> pd.Series:
 
 def _compare(cells: pd.Series, operator: str, value: str, date_order: str | None) -> pd.Series:
     if numbers.is_version(cells) and "." in value:  # 14.9 comes before 14.10
-        versions = cells.astype("category").map(_padded).astype(str)
-        return COMPARISONS[operator](versions, _padded(value)).astype("boolean").mask(cells == "")
+        versions = cells.astype("category").map(natural_order).astype(str)
+        is_true = COMPARISONS[operator](versions, natural_order(value))
+        return is_true.astype("boolean").mask(cells == "")
     left = numbers.quantities(cells, [])
     right = numbers.quantities(pd.Series([value]), [])
     # Dates may be kept as numbers, such as 20240305, and a year is then no quantity.
@@ -86,7 +87,3 @@ def _compare(cells: pd.Series, operator: str, value: str, date_order: str | None
             "a column of numbers, and 2024-03-31 for a column of dates."
         )
     return COMPARISONS[operator](left, right.iloc[0]).astype("boolean").mask(left.isna())
-
-
-def _padded(version: str) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), version)

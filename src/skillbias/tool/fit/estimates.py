@@ -17,7 +17,7 @@ import pandas as pd
 from scipy import sparse
 
 from skillbias.games import Games
-from skillbias.support.arrays import column_totals, indicator, ratio
+from skillbias.support.arrays import column_totals, ratio
 from skillbias.tool.fit import careers, variation
 from skillbias.tool.fit.batches import by_batches, dense_width, in_parallel, stacked
 from skillbias.tool.fit.beside import Beside
@@ -41,7 +41,6 @@ class Alone:
     """A row for each column, fitted without the others."""
 
     columns: Columns
-    with_naive: bool = True
     covers = ""  # see `Joint`
 
     @property
@@ -54,8 +53,6 @@ class Alone:
     def fit(self, fits: Fits, wanted: np.ndarray) -> pd.DataFrame:
         columns = self.columns if len(wanted) == len(self.columns) else self.columns[wanted]
         table = _alone(fits.beside.regression if fits.beside else fits.within, columns, fits.beside)
-        if not self.with_naive:
-            return table
         if fits.naive.solver.design.shape[1]:
             return table.assign(naive=_alone(fits.naive, columns)["value"])
         # With nothing to remove, the slope needs only the raw column's squares, which are known.
@@ -236,7 +233,7 @@ class Interactions:
 
     def _by_taste(self, games: Games, pairs: pd.DataFrame, both: Columns) -> list[Columns]:
         """x times how often its side's players have y, and the same the other way round."""
-        who = games.mean_by_side(indicator(games.player))
+        who = games.players_by_side()
         x, y = (self.columns.numbers[:, pairs[end].to_numpy()].toarray() for end in ("x", "y"))
         played = who.sum(axis=0)[:, None]
         products = (own * (who @ (who.T @ other / played)) for own, other in [(x, y), (y, x)])

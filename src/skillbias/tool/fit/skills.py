@@ -5,7 +5,6 @@ from scipy import sparse
 
 from skillbias.games import Games
 from skillbias.skills import FOLDS, RIDGE, folds, standardise
-from skillbias.support.arrays import indicator
 from skillbias.tool.fit.batches import in_parallel
 from skillbias.tool.fit.design import contrasts
 from skillbias.tool.fit.solver import conjugate_gradients
@@ -28,7 +27,7 @@ def ridge_skills(
     nor are the `controls` (sides x terms).
     """
     equations = contrasts(games)
-    terms = games.mean_by_side(indicator(games.player))
+    terms = games.players_by_side()
     if allow_for_moves:
         terms = sparse.hstack([terms, games.any_by_side(games.made)], format="csr")
     if controls is not None:
@@ -72,7 +71,7 @@ def skill_errors(games: Games) -> np.ndarray:
     of a duel's luck, which is 1/4. So the pull adds 8^2 x (1/4) / 8 = RIDGE / 4 to the scatter.
     """
     equations = contrasts(games)
-    design = equations.differences @ games.mean_by_side(indicator(games.player))
+    design = equations.differences @ games.players_by_side()
     sides = np.bincount(games.game_of_side)[equations.game]
     luck = (sides + 1) / 12  # the variance of an equation's result, if the order is random
     if games.n_players > MOST_EXACT:  # opponents' and teammates' skills are taken as known

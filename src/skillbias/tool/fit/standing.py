@@ -44,7 +44,7 @@ class Timeline:
         amounts = sparse.csr_array((events["amount"], where), (len(games.size), len(events)))
         self.gains = self.pairs.differences @ amounts  # pairs x events: to the first side's lead
         self._gain_times = self.time[self.gains.indices]
-        self._who = self.pairs.differences @ games.mean_by_side(indicator(games.player))
+        self._who = self.pairs.differences @ games.players_by_side()
         # For each pair, the gap in skill: fitted without its own game, and fitted on all of them.
         skills = [held_out_skill(games), standardise(ridge_skills(games)[games.player, 0])]
         by_side = games.mean_by_side(sparse.csr_array(np.column_stack(skills)))

@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.special import expit, ndtr
 
 from skillbias.games import Games, once_for_games
-from skillbias.support.arrays import column_totals, indicator, pair_labels, positions, ratio
+from skillbias.support.arrays import column_totals, pair_labels, positions, ratio
 from skillbias.tool.fit.design import contrasts
 
 LEARNING = (2, 8)  # games, in which a newcomer learns most of the rules, and of the tactics
@@ -40,7 +40,7 @@ def strengths(games: Games) -> np.ndarray:
     beaten = games.surplus / (games.size - 1)
     members = np.bincount(games.side)
     usual = members.mean()
-    who = games.mean_by_side(indicator(games.player))  # sides x players
+    who = games.players_by_side()
     weights = who.multiply((opponents * members)[:, None]).T
     skill = np.zeros(games.n_players)
     strength = np.zeros(len(members))

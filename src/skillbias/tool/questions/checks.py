@@ -50,9 +50,7 @@ def placebo_check(
     >>> sb.placebo_check(club, placebos=5)["tied_to"].tolist()
     ['skill', 'experience', 'results']
     """
-    study = _with_placebos(
-        Study(games, controls, fixed_skill=fixed_skill, version=ALL), placebos, seed
-    )
+    study = _with_placebos(Study(games, controls, fixed_skill, version=ALL), placebos, seed)
     return _means(values.analyse(study, with_preference=False, win_chances=win_chances).rows)
 
 
@@ -133,9 +131,7 @@ def compare_halves(
     >>> sb.compare_halves(club)["differs"].any().item()
     False
     """
-    study = Study(
-        games, controls, fixed_skill=fixed_skill, min_games=min_games, outcome=outcome, version=ALL
-    )
+    study = Study(games, controls, fixed_skill, min_games, outcome, ALL)
     games = study.games
     request.require_moves(games)
     is_weaker = ~stronger_games(games, skills.held_out_skill(games))[games.game]
@@ -144,7 +140,7 @@ def compare_halves(
         levels = replace(levels, doubt=request.CANNOT_COMPARE, withheld=True)
     moves = games.moves.index.to_numpy()
     halves = with_changes(fit_levels(allowing_for(study, levels, "half"), levels, moves), moves)
-    parts = {"all": values.fit_moves(study, moves, with_naive=False)}
+    parts = {"all": values.fit_moves(study, moves)}
     parts |= {name: halves[halves["level"] == name] for name in levels.names}
     table = games.moves.copy()
     for name, part in parts.items():

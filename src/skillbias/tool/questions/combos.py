@@ -57,14 +57,7 @@ def combo_values(
     >>> table["verdict"].tolist()
     ['synergy']
     """
-    study = Study(
-        games,
-        controls,
-        fixed_skill=fixed_skill,
-        min_games=min_games,
-        outcome=outcome,
-        version=version,
-    )
+    study = Study(games, controls, fixed_skill, min_games, outcome, version)
     return combos(study, only).table()
 
 

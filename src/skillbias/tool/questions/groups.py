@@ -81,14 +81,7 @@ def values_by(
     >>> sb.values_by(club, "players", only="Nomads")["level"].tolist()
     [3, 4]
     """
-    study = Study(
-        games,
-        controls,
-        fixed_skill=fixed_skill,
-        min_games=min_games,
-        outcome=outcome,
-        version=version,
-    )
+    study = Study(games, controls, fixed_skill, min_games, outcome, version)
     return by_level(study, by, only=only, against=against).table()
 
 

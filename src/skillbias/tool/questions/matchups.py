@@ -64,14 +64,7 @@ def matchup_values(
     (20, 14)
     """
     version = version or (versions.ALL if by else None)
-    study = Study(
-        games,
-        controls,
-        fixed_skill=fixed_skill,
-        min_games=min_games,
-        outcome=outcome,
-        version=version,
-    )
+    study = Study(games, controls, fixed_skill, min_games, outcome, version)
     return matchups(study, column, only=only, by=by).table()
 
 

@@ -35,7 +35,6 @@ class Model:
         self,
         games: Games,
         controls: Names = None,
-        *,
         fixed_skill: bool = False,
         min_games: int = 10,
         outcome: str = "win",

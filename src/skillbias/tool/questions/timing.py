@@ -91,7 +91,7 @@ def timed_values(
     >>> table["skill_removed"].item() > 0.1, table["verdict"].item()
     (True, 'unclear')
     """
-    study = Study(games, controls, fixed_skill=fixed_skill, min_games=min_games, version=ALL)
+    study = Study(games, controls, fixed_skill, min_games, version=ALL)
     return timed_from(study, events, only, date_order).table()
 
 
@@ -132,10 +132,8 @@ def _games_with_events(study: Study, events: pd.DataFrame) -> tuple[Study, Timel
             "with --where."
         )
     if not has_events.all():
-        games = games.subset(has_events)
-        fixed = study.fixed_skill
-        fewest = study.min_games
-        study = Study(games, study.asked, fixed_skill=fixed, min_games=fewest, version=ALL)
+        kept = games.subset(has_events)
+        study = Study(kept, study.asked, study.fixed_skill, study.min_games, version=ALL)
         events = events.assign(side=np.cumsum(is_kept)[events["side"]] - 1)
     # The standing has its own curve for a gap in skill.
     return study.without_terms(LOPSIDED), Timeline(study.games, events)

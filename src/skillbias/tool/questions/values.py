@@ -1,7 +1,6 @@
 """What is each move worth? Three estimates side by side, with intervals, verdicts and notes."""
 
 from functools import cache, partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,6 @@ from skillbias.games import Games
 from skillbias.support.words import some
 from skillbias.tool.fit import paper, preference
 from skillbias.tool.fit.batches import side_by_side
-from skillbias.tool.fit.estimates import Alone
 from skillbias.tool.fit.outcomes import WIN
 from skillbias.tool.questions import cautions, choices, precision, request
 from skillbias.tool.questions.request import Names
@@ -91,23 +89,16 @@ def move_values(
     >>> table.set_index("move")["verdict"][["Nomads", "Pirates"]].tolist()
     ['good', 'bad']
     """
-    study = Study(
-        games,
-        controls,
-        fixed_skill=fixed_skill,
-        min_games=min_games,
-        outcome=outcome,
-        version=version,
-    )
-    sampling: dict[str, Any] = {"win_chances": win_chances, "samples": samples, "seed": seed}
-    return analyse(study, only=only, against=against, **sampling).table(quiet)
+    study = Study(games, controls, fixed_skill, min_games, outcome, version)
+    result = analyse(study, only, against, win_chances=win_chances, samples=samples, seed=seed)
+    return result.table(quiet)
 
 
 def analyse(
     study: Study,
-    *,
     only: Names = None,
     against: str | None = None,
+    *,
     with_paper: bool = True,
     with_preference: bool = True,
     win_chances: str = "auto",
@@ -121,7 +112,9 @@ def analyse(
         raise InputError("samples must be at least 1.")
     moves, reference = request.moves_against(games, only, against)
     by_margin = study.outcome is not WIN
-    with_paper = with_paper and reference is None and paper_applies(study)
+    # Eq. 18 is for plain wins, among many players who each play alone.
+    has_controls = len(study.asked) > study.is_plain or reference is not None
+    with_paper = with_paper and not (by_margin or has_controls or games.has_teams or study.log)
     win_chances = find(win_chances, ratings.SOURCES, "win_chances option")
 
     # A preference is for a move over all others, among many players.
@@ -135,9 +128,7 @@ def analyse(
         return table.join(preference.fit(games, made)) if with_preference else table
 
     # Neither needs the other, and each has stretches in which it leaves a core idle.
-    fit = partial(
-        fit_moves, study, moves, reference, with_naive=not with_paper or bool(study.controls)
-    )
+    fit = partial(fit_moves, study, moves, reference)
     choosers, table = side_by_side(about_choosers, fit, len(games.rows))
     table = table.join(choosers.set_axis(moves))
     known = table.index[table["value"].notna()].to_numpy()
@@ -147,8 +138,6 @@ def analyse(
         chances = ratings.win_chances(games, win_chances)
         by_paper = paper.fit(games, games.made_in(known), chances, samples=samples, seed=seed)
         table = table.join(by_paper.set_axis(known))
-        if not study.controls:
-            table["naive"] = table["p_cond"] - 0.5
         # Eq. 18 knows nothing of seats or blanks, so it is withheld wherever they matter.
         table.loc[(table["naive"] - (table["p_cond"] - 0.5)).abs() > table["se"], PAPER] = np.nan
     table = table.join(choices.best_guesses(study, table, against_others=reference is None))
@@ -171,22 +160,10 @@ def analyse(
     return study.result(Kind.VALUES, rows, doubts, reference=against or "")
 
 
-def paper_applies(study: Study) -> bool:
-    """Eq. 18 is for plain wins, among many players who each play alone."""
-    has_controls = len(study.asked) > study.is_plain
-    return study.outcome is WIN and not (has_controls or study.games.has_teams or study.log)
-
-
-def fit_moves(
-    study: Study, moves: np.ndarray, reference: int | None = None, with_naive: bool = True
-) -> pd.DataFrame:
+def fit_moves(study: Study, moves: np.ndarray, reference: int | None = None) -> pd.DataFrame:
     """Each move alone, or with its whole column if that is a control or has the `reference`."""
-    games = study.games
-    if reference is not None:
-        table = study.estimate(study.with_their_column(moves, reference))
-    else:
-        table = study.estimate(Alone(study.columns(moves), with_naive))
-    table = games.moves.iloc[moves].join(table.set_axis(moves))
+    asked = study.columns(moves) if reference is None else study.with_their_column(moves, reference)
+    table = study.games.moves.iloc[moves].join(study.estimate(asked).set_axis(moves))
     return table.assign(switchers=study.switching(moves)["switchers"])
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from skillbias.errors import InputError, warn
-from skillbias.games import move_names, unindexed
+from skillbias.games import move_names
 from skillbias.support.words import listing, noun, some
 from skillbias.tool.results.findings import with_ranges
 from skillbias.tool.results.notes import Note
@@ -101,7 +101,8 @@ class Result:
     @classmethod
     def of(cls, table: pd.DataFrame, *kinds: Kind) -> "Result":
         """From a question's table, which may have been filtered, added to or saved."""
-        rows = unindexed(table) if isinstance(table, pd.DataFrame) else pd.DataFrame()
+        rows = table if isinstance(table, pd.DataFrame) else pd.DataFrame()
+        rows = rows.reset_index([name for name in rows.index.names if name and name not in rows])
         attrs = getattr(table, "attrs", {})
         telling = (kind for kind, columns in COLUMNS.items() if columns.split()[0] in rows)
         kind = Kind(attrs["kind"]) if "kind" in attrs else next(telling, Kind.PLAN)

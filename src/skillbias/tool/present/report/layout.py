@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skillbias.games import Games, rank_by_games
+from skillbias.games import Games
 from skillbias.support.words import printable
 from skillbias.tool.present.answers.answer import Answer
 from skillbias.tool.present.answers.phrases import as_text
@@ -34,7 +34,8 @@ def rows(answer: Answer) -> dict[str, Any]:
     lines, known = answer.lines, answer.lines.index[~answer.is_blank]
     found = lines.filter(["is_found", "differs"]).any(axis=1)
     is_at_an_end = lines.index.isin([*known[:ENDS], *known[-ENDS:]])
-    kept = rank_by_games(lines, found | is_at_an_end) <= MOST_ROWS
+    priority = lines["games"].astype(float).mask(found | is_at_an_end, np.inf)
+    kept = priority.rank(method="first", ascending=False) <= MOST_ROWS
     shown = answer.with_notes()[kept]
     shown = shown.loc[:, shown.ne("").any()]
     cells = zip(found[kept], shown.to_numpy().tolist(), strict=True)
