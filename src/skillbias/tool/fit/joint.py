@@ -117,7 +117,7 @@ class JointFit:
             raw = self.columns @ instruments[:, chosen]
             own = self.regression.instrument(raw, residualised.column)
             result = residual + residualised.column * (value - null)[chosen]
-            slopes = np.count_nonzero(self._inverted.shares)
+            slopes = int(np.count_nonzero(self._inverted.shares))
             return self.regression.slopes(replace(residualised, instrument=own), result, slopes)
 
         table = by_batches(batch, len(value), len(residual), "Intervals")
