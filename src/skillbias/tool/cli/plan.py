@@ -2,7 +2,7 @@
 
 from skillbias.errors import InputError, warn
 from skillbias.tool.cli import reading
-from skillbias.tool.cli.options import SEVERAL, Arguments, Command, option
+from skillbias.tool.cli.options import SEVERAL, Arguments, Command, option, pick
 from skillbias.tool.cli.output import show, tell
 from skillbias.tool.writing import check_place, write_whole
 
@@ -20,9 +20,7 @@ def _plan(arguments: Arguments) -> None:
         raise InputError("Name the column of choices with --moves.")
     games = reading.read(arguments) if arguments.file else None
     moves = games.moves["group"][0] if games else arguments.moves[0]
-    result = plan(
-        games, moves, arguments.more, arguments.present, arguments.seats, arguments.choices
-    )
+    result = plan(games, moves, **pick(arguments, PLANNING))
     warn(map(str, result.notes))
     if out:
         write_whole(out, plan_csv(result, games))
@@ -34,7 +32,8 @@ PLANNING = [
     option("more", "N", "how many games to plan", type=int, required=True),
     option("present", "NAME", "who will play (those of the last 30 games)", **SEVERAL),
     option("seats", "N", "players in each game (as usual)", type=int),
-    option("choices", "NAME", "what they may take (those of the latest version)", **SEVERAL),
-    option("out", "FILE", "save the plan as CSV, with a column for the results"),
+    option("choices", "NAME", "what they may take (those still in the game)", **SEVERAL),
+    option("version", "NAME", "a new version, if the rules are about to change (the latest)"),
 ]
-COMMAND = Command("plan", "who should play what next?", _plan, {"planning": PLANNING})
+OUT = option("out", "FILE", "save the plan as CSV, with a column for the results")
+COMMAND = Command("plan", "who should play what next?", _plan, {"planning": [*PLANNING, OUT]})

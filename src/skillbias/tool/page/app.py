@@ -214,7 +214,7 @@ def offer_plan(games: Games, answers: Options) -> None:
         seats = st.number_input("How many seats?", 2, value=None, placeholder="As usual")
         if st.button("Plan the games"):
             try:
-                result = plans.plan(games, columns[0], more, present, seats, None)
+                result = plans.plan(games, columns[0], more, present, seats)
             except InputError as error:
                 return complain("That cannot be planned.", error.args[0])
             st.text(as_text(" ".join(answer_of(result).sentences)))

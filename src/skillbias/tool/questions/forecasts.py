@@ -11,7 +11,7 @@ from skillbias.games import Games
 from skillbias.support.arrays import indicator
 from skillbias.support.words import as_list, fold
 from skillbias.tool.fit.intervals import Z95
-from skillbias.tool.questions import fixtures, titles
+from skillbias.tool.questions import fixtures, titles, versions
 from skillbias.tool.questions.request import Names, require_games
 from skillbias.tool.questions.strength import AHEAD, CHOICES, SEAT, SKILL, Sides, strength_in
 from skillbias.tool.results.result import Kind, Result
@@ -51,6 +51,10 @@ class Forecaster:
         self.model = strength_in(games)
         self.left_out = LEFT_OUT + UNSEEN / len(games)
         self.column = self.model.matched or next(iter(self.model.choices), None)  # to pick from
+        self.offered = self.model.columns.get(self.column or "", np.arange(0))
+        self.offered = self.offered[~versions.dropped(games)[self.offered]]
+        version = versions.chosen(games, None) if len(games.moves) else None
+        self._facts: dict[str, object] = {"too_new": version.too_new} if version else {}
 
     def __repr__(self) -> str:
         return f"Forecaster({self.model.games.summary})"
@@ -82,14 +86,14 @@ class Forecaster:
         rows = rows.rename(columns=headers)
         rows = rows.assign(game=rows.get("game", 1))
         shown = [name for name in [*model.columns, *model.seats] if name in rows]
-        return Result(Kind.FORECAST, rows, notes=tuple(notes), facts={"shown": shown})
+        return Result(Kind.FORECAST, rows, notes=tuple(notes), facts=self._facts | {"shown": shown})
 
     def options(self, table: pd.DataFrame, row: int, new: Names = None) -> Result:
         """The picks of one row's player, in a table of one game."""
         model, games = self.model, self.model.games
         if not self.column:
             raise InputError("A pick needs a column from which each player takes one move.")
-        moves = model.columns[self.column]
+        moves = self.offered
         if (indicator(games.game).T @ games.made_in(moves)).max() < 2:  # no two may take the same
             taken = table.drop(index=row).get(self.column, pd.Series()).map(fold)
             is_free = ~games.moves["move"][moves].map(fold).isin(taken)
@@ -115,7 +119,7 @@ class Forecaster:
         rows = rows[["move", "chance", "low", "high", "games", "gain", "gain_low", "gain_high"]]
         rows = rows.sort_values("chance", ascending=False, ignore_index=True)
         facts = {"player": str(table["player"].iloc[row]), "column": self.column}
-        return Result(Kind.PICKS, rows, notes=tuple(notes), facts=facts)
+        return Result(Kind.PICKS, rows, notes=tuple(notes), facts=self._facts | facts)
 
     @cached_property
     def scale(self) -> float:

@@ -41,6 +41,7 @@ def plan_games(
     present: Names = None,
     seats: int | None = None,
     choices: Names = None,
+    version: str | None = None,
 ) -> pd.DataFrame:
     """Who should play what in which seat, to narrow the choices' ranges most.
 
@@ -53,9 +54,11 @@ def plan_games(
     more : int
         How many games to plan.
     present, choices : list of str, optional
-        By default, the players of the last 30 games, and the latest version's choices.
+        By default, the players of the last 30 games, and the choices that are still in the game.
     seats : int, optional
         Players in each game. By default, as usual.
+    version : str, optional
+        The name of a new version, if the rules are about to change.
 
     Returns
     -------
@@ -69,17 +72,26 @@ def plan_games(
     >>> plan.columns.tolist(), len(plan)
     (['game', 'seat', 'player', 'faction', 'score'], 9)
     """
-    return plan(games, moves, more, present, seats, choices).table()
+    return plan(games, moves, more, present, seats, choices, version).table()
 
 
 def plan(
-    games: Games | None, moves: str, more: int, present: Names, seats: int | None, choices: Names
+    games: Games | None,
+    moves: str,
+    more: int,
+    present: Names,
+    seats: int | None,
+    choices: Names = None,
+    version: str | None = None,
 ) -> Result:
     study = None if games is None else _study_of(games, moves)
     moves = find(moves, study.games.moves["group"], "move column") if study else moves
     setting = _setting(study, moves, as_list(present), seats, as_list(choices))
     _require_possible(setting, more)
+    rules, is_new = _version_of(games, version)
     xx, skill = _so_far(study, moves, setting, more)
+    if is_new:  # the old games still rate the players, but say nothing of the choices
+        xx[-len(setting.choices) :] = xx[:, -len(setting.choices) :] = 0
     sizes = len(setting.seats), len(setting.choices), setting.copies
     seating, after = planning.best_games(xx, skill, *sizes)
 
@@ -87,25 +99,38 @@ def plan(
     rows = {"game": _first_id(games) + game, setting.seat_column: np.take(setting.seats, seat)}
     rows["player"] = np.take(setting.present, seating.player.ravel())
     rows[moves] = np.take(setting.choices, seating.choice.ravel())
-    if games and (version := versions.of_rows(games)) is not None:
-        rows[str(version.name)] = version.cat.categories[-1]
     layout = games and games.layout
     results = [layout.result, layout.points] if layout else ["score"]
     if layout and layout.result in (None, layout.player):  # the log has only names, in order
         results = ["rank"]
-    table = pd.DataFrame(rows | dict.fromkeys(filter(None, results), np.nan))
+    table = pd.DataFrame(rows | rules | dict.fromkeys(filter(None, results), np.nan))
 
     now = pd.Series(np.nan, setting.choices)
-    if study:
+    if study and not is_new:
         values = analyse(study, with_paper=False, with_preference=False).rows
         own = values[values["group"] == moves].set_index("move")
         now = ((own["high"] - own["low"]) / 2).reindex(setting.choices)
     known, then = (planning.information(each, len(now))[0] for each in (xx, after))
     facts = {"column": moves, "seat": setting.seat_column, "now": now.dropna().to_dict()}
     facts["then"] = _promised(now, known, then).clip(upper=0.5).to_dict()
-    new = [] if not study else sorted({*setting.present} - {*map(str, players.names(study.games))})
-    notes = [Note("newcomers", f"New to these games: {', '.join(new)}.")] * bool(new)
+    facts["version"] = "".join(rules.values())
+    named = {*setting.present, *setting.choices}
+    new = games and sorted(named - {*map(str, players.names(games)), *games.moves["move"]})
+    notes = [Note("newcomers", f"New to these games: {', '.join(new or [])}.")] * bool(new)
     return Result(Kind.PLAN, table, notes=tuple(notes), facts=facts)
+
+
+def _version_of(games: Games | None, asked: str | None) -> tuple[dict[str, str], bool]:
+    """The plan's column for the version, if it needs one, and whether that version is new."""
+    column = games and versions.column_of(games)
+    if games is None or not column:
+        if games and asked:
+            raise InputError("First give the log a column named version, and fill it in.")
+        return {"version": str(asked)} if asked else {}, False
+    known = versions.of_rows(games)
+    latest = as_text(games.rows[column]).max() if known is None else known.cat.categories[-1]
+    name = str(asked or latest)
+    return {column: name} if name else {}, fold(name) != fold(latest)
 
 
 def _promised(now: pd.Series, known: np.ndarray, then: np.ndarray) -> pd.Series:
@@ -145,7 +170,7 @@ def _setting(
     spelt = {fold(name): str(name) for name in [*players.names(games), *own["move"]]}
     lately = games.rows["player"][games.game >= len(games) - LATELY].astype(str)
     present = present or sorted({*lately[~lately.str.contains(players.GUEST)]}, key=natural_order)
-    choices = choices or study.games.moves["move"][study.games.moves["group"] == moves].tolist()
+    choices = choices or own["move"][~versions.dropped(games)[own.index]].tolist()
     present, choices = ([spelt.get(fold(n), str(n)) for n in names] for names in (present, choices))
     seats = min(int(pd.Series(games.size).mode()[0]), len(present)) if seats is None else seats
     copies = max(seats, 1) if (indicator(games.game).T @ games.made_in(own.index)).max() > 1 else 1

@@ -1,6 +1,7 @@
 """A game's rules change. What holds for its latest version is what counts."""
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from skillbias.errors import InputError, find
 from skillbias.games import Games, once_for_games
+from skillbias.support.arrays import indicator
 from skillbias.support.words import fold, natural_order
 from skillbias.tool.cells.names import as_text
 from skillbias.tool.questions import titles
@@ -15,6 +17,8 @@ from skillbias.tool.questions import titles
 HEADERS = {"version", "patch", "game version", "rules version"}
 ALL = "all"  # as a version: take all the games together
 CHANGE = "change"  # to split by: the latest version, and the one before
+PREFIX = r"(?i)^v(?:ersion)? ?(?=\d)"  # v2 is version 2
+MISSED = 5  # times that a move would have been made, from which its absence is no luck
 
 
 class Version(NamedTuple):
@@ -25,15 +29,27 @@ class Version(NamedTuple):
     too_new: str = ""  # the latest version, if that has too few games and this is an earlier one
 
 
+def column_of(games: Games) -> str | None:
+    """By its header, or else by cells such as v1 and v2b that follow one another."""
+    for name in games.rows:
+        if fold(name).replace("_", " ") in HEADERS:
+            return name
+    for name, cells in games.rows.iloc[:, 3:].select_dtypes("category").items():
+        labels = cells.cat.categories.astype(str).difference([""])
+        if len(labels) and labels.str.contains(PREFIX).all():
+            written = cells[cells != ""]
+            if written.ne(written.shift()).sum() <= 3 * len(labels):
+                return name
+    return None
+
+
 @once_for_games
 def of_rows(games: Games) -> pd.Series | None:
     """Each row's version, as ordered categories, if there are several."""
-    headers = (name for name in games.rows if fold(name).replace("_", " ") in HEADERS)
-    if (column := next(headers, None)) is None or titles.of_rows(games) is not None:
+    if (column := column_of(games)) is None or titles.of_rows(games) is not None:
         return None
     cells = as_text(games.rows[column]).replace("", None)
-    bare = cells.str.replace(r"(?i)^v(?:ersion)? ?(?=\d)", "", regex=True)  # v2 is version 2
-    cells = cells.groupby(bare).transform("first")
+    cells = cells.groupby(cells.str.replace(PREFIX, "", regex=True)).transform("first")
     by_game = cells.groupby(games.game)
     if by_game.nunique().max() > 1 or not 1 < cells.nunique() < len(games):
         return None
@@ -42,6 +58,7 @@ def of_rows(games: Games) -> pd.Series | None:
     if games.ordered:  # a log that lists the newest first has it on a version's last game
         is_reversed = pd.isna(version.iloc[0]) and pd.notna(version.iloc[-1])
         version = version.bfill() if is_reversed else version.ffill().bfill()
+        version[:] = [*accumulate(version, _with_its_zero)]
     names = sorted(version.dropna().unique(), key=natural_order)
     # Their numbers say more than the order of rows does, for the newest game may be listed first.
     is_numbered = len({re.sub(r"[\d.]", "", fold(name)) for name in names}) == 1
@@ -50,13 +67,34 @@ def of_rows(games: Games) -> pd.Series | None:
     return pd.Series(pd.Categorical(version, names, ordered=True)[games.game], name=column)
 
 
+def _with_its_zero(before: str, name: str) -> str:
+    """A spreadsheet turns 0.10 into 0.1. So that is 0.10 where it follows 0.9 or 0.10."""
+    short = before != name and re.fullmatch(r"(\d+\.)(\d)", str(name))
+    is_cut = short and before in (f"{name}0", f"{short[1]}{10 * int(short[2]) - 1}")
+    return f"{name}0" if is_cut else name
+
+
+def dropped(games: Games) -> np.ndarray:
+    """For each move, whether it has left the game: the later versions have gone without it."""
+    if (version := of_rows(games)) is None:
+        return np.zeros(len(games.moves), bool)
+    latest_first = indicator(len(version.cat.categories) - 1 - version.cat.codes.to_numpy()).T
+    times, rows = (latest_first @ games.made).toarray(), latest_first.sum(axis=1)
+    last = (times > 0).argmax(axis=0)  # the latest version that has it
+    rows_since = (rows.cumsum() - rows)[last]
+    return times[last, games.moves.index] / rows[last] * rows_since >= MISSED
+
+
 def required(games: Games) -> pd.Series:
     if (version := of_rows(games)) is None:
-        raise InputError("These games have no column named version or patch, or only one version.")
+        raise InputError(
+            "These games have only one version, or no column named version or patch. If another "
+            "column holds the versions, rename it."
+        )
     return version
 
 
-def chosen(games: Games, asked: str | None, min_games: int) -> Version | None:
+def chosen(games: Games, asked: str | None, min_games: int = 10) -> Version | None:
     """The one that was asked for, or else the latest that has games enough to value its moves."""
     if fold(asked) == ALL or (asked is None and of_rows(games) is None):
         return None

@@ -36,7 +36,13 @@ def forecast(result: Result, details: bool, is_sorted: bool) -> Answer:
     said = [f"Here are the chances in {count(game.max() + 1, 'game')}."]
     if game.max() == 0:
         said = _favourite(lines, parts)
-    return Answer(result, said, lines, pd.DataFrame(cells), key, game)
+    return Answer(result, _if_too_new(result) + said, lines, pd.DataFrame(cells), key, game)
+
+
+def _if_too_new(result: Result) -> list[str]:
+    if not (version := result.facts.get("too_new")):
+        return []
+    return [f"Version {name(version)} has few games, so this leans on the earlier rules."]
 
 
 def _favourite(lines: pd.DataFrame, parts: dict[str, pd.Series]) -> list[str]:
@@ -72,7 +78,7 @@ def picks(result: Result, details: bool, is_sorted: bool) -> Answer:
     key += "gain is in points over the player's own recent choices, and the games are "
     key += "theirs with that choice."
     shown = pd.DataFrame({heading: lines["move"].map(printable)} | cells)
-    return Answer(result, said, lines, shown, key, in_order(lines))
+    return Answer(result, _if_too_new(result) + said, lines, shown, key, in_order(lines))
 
 
 def backtest(result: Result, details: bool, is_sorted: bool) -> Answer:

@@ -25,6 +25,8 @@ def plan(result: Result, details: bool, is_sorted: bool) -> Answer:
         f"range will be about ±{then.mean():.1f} points{before}: {listing(ranges, most=12)}.",
         f"Each of the {len(played)} players has {each} of them.",
     ]
+    if facts["version"]:
+        said.append(f"They are for version {name(facts['version'])}.")
     shown = {"game": "game", "seat": facts["seat"], "player": "player"}
     shown[heading_for(noun(facts["column"]), "choice", [*shown])] = facts["column"]
     cells = pd.DataFrame({h: result.rows[c].astype(str).map(printable) for h, c in shown.items()})

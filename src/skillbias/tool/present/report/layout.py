@@ -89,7 +89,7 @@ def next_game(games: Games, ranking: pd.DataFrame) -> dict[str, Any] | None:
     forecaster, names = Forecaster(games), pd.Index(players.names(games))
     model = forecaster.model
     column = model.columns.get(forecaster.column or "", np.arange(0))
-    times = pd.Series(np.diff(games.made.indptr)[column])
+    times = pd.Series(np.diff(games.made.indptr)[column])[np.isin(column, forecaster.offered)]
     offered = times.nlargest(MOST_MATCHED if model.matched else MOST_PICKED).index.to_numpy()
 
     def packed(design: Any) -> list[list[float]]:
