@@ -10,6 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 from grid.playtests import CUT, playtests
 from helpers import ROOT, read, run
+from planted import race
 
 import skillbias as sb
 
@@ -60,6 +61,80 @@ def test_a_version_is_one_with_or_without_its_v(study):
     rows = study[0].astype({"version": str})
     rows["version"] = rows["version"].mask(rows["game"] % 2 == 0, "v" + rows["version"])
     assert sb.move_values(read(rows, "faction"))["games"].max() in range(200, 301)
+
+
+@pytest.mark.parametrize("labels", [[0.8, 0.9, 0.1], ["0.9", "0.10", "0.1"]])
+def test_a_spreadsheet_may_have_cut_the_zero_off_a_version(study, labels):
+    duels = as_duels(study[0]).assign(version=np.repeat(labels, 300))
+    table = sb.move_values(read(duels, "faction"))
+    assert set(table["of_version"]) == {"0.10"}
+    assert (table["games"].max() > 200) == ("0.10" in labels)
+
+
+def test_labels_such_as_v2_are_versions_under_any_header_if_they_follow_one_another(study):
+    rows = study[0].assign(Build=lambda t: "v" + t.pop("version").astype(str))
+    assert set(sb.move_values(read(rows, "faction"))["of_version"]) == {"v3"}
+    rows["Build"] = "v" + (rows["game"] % 3).astype(str)  # as three venues might be
+    assert "of_version" not in sb.move_values(read(rows, "faction"))
+
+
+@pytest.mark.parametrize("by", ["seat", "skill", "practice"])
+def test_a_split_is_made_within_the_latest_version(by):
+    games = read(playtests(0, CUT * [[2], [2], [0]], games=900)[0], "faction")
+    latest, pooled = (sb.values_by(games, by, only="Horde", version=v) for v in (None, "all"))
+    assert "helps" in {*pooled["finding"]} and "helps" not in {*latest["finding"]}
+    assert "of_version" not in sb.values_by(games, "version")
+
+
+def test_practice_carries_over_from_earlier_versions(study):
+    table = sb.values_by(read(study[0], "faction"), "practice", only="Horde")
+    is_new = study[0].groupby(["player", "faction"]).cumcount() < 5
+    new = study[0][is_new].query("version == 3 and faction == 'Horde'")
+    assert table.set_index("level")["games"]["new"] == len(new) < 14
+
+
+@pytest.mark.slow
+def test_a_seat_is_valued_in_the_latest_version(study, capsys, tmp_path):
+    rows = study[0].assign(score=lambda t: t["score"] + 9 * t.eval("seat == 1 and version < 3"))
+    rows.to_csv(tmp_path / "g.csv", index=False)
+    assert "seat 1 helps" in run(capsys, "seats", tmp_path / "g.csv", "--version", "all")[1]
+    out = run(capsys, "seats", tmp_path / "g.csv")[1]
+    assert out.startswith("In version 3 (300 games)") and "seat 1 helps" not in out
+
+
+def test_an_event_is_valued_in_the_latest_version():
+    (old, before), (new, after) = race(600, bonus=3), race(600, bonus=0)
+    new, after = (table.assign(game=table["game"] + 1_000) for table in (new, after))
+    games = read(pd.concat([old.assign(version=1), new.assign(version=2)]), None)
+    latest, pooled = (
+        sb.timed_values(games, pd.concat([before, after]), version=v) for v in (None, "all")
+    )
+    alone = sb.timed_values(read(new, None), after)
+    np.testing.assert_allclose(latest["value"], alone["value"], atol=0.02)
+    assert (pooled["value"] - alone["value"]).abs().max() > 0.05
+
+
+def test_a_faction_that_has_left_the_game_is_neither_picked_nor_planned(study):
+    rows = (
+        study[0]
+        .mask(study[0].eq("Horde") & study[0][["version"]].ge(2).to_numpy(), "Trolls")
+        .query("game <= 601")
+    )
+    games, left = read(rows, "faction"), {*rows["faction"]} - {"Horde"}
+    picks = sb.fit_model(games).picks(rows["player"][0], rows["player"][1])
+    assert {*picks["move"]} == left  # though the latest version's one game lacks one of them
+    assert repr(sb.summary(picks)).startswith("Version 3 has few games")
+    assert {*sb.plan_games(games, "faction", more=10)["faction"]} == left
+
+
+def test_a_plan_for_a_new_version_knows_nothing_of_its_choices(study):
+    games = read(study[0], "faction")
+    same, new = (sb.plan_games(games, "faction", more=20, version=v) for v in (None, "4"))
+    assert {*same["version"]} == {"3"} and {*new["version"]} == {"4"}
+    rows = pd.concat([study[0], new.assign(score=np.random.default_rng(0).normal(size=80))])
+    came = sb.move_values(read(rows.astype({"version": str}), "faction"))
+    promised = float(re.search(r"about ±([\d.]+)", repr(sb.summary(new)))[1])
+    assert promised == pytest.approx(50 * (came["high"] - came["low"]).mean(), rel=0.15)
 
 
 @pytest.mark.slow

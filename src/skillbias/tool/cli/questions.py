@@ -98,9 +98,10 @@ def _tier_list(result: "Result", games: "Games", arguments: Arguments) -> Any:
 
     game = arguments.heading or game_of(games, arguments.file[0])
     which = f"Which {noun(result.rows['group'].iloc[0])} is best?"
-    which += f" (version {result.version})" * bool(result.version)
-    title = f"{game}: {which}\n{count(len(games), 'game')}{scope_of(games)}"
-    return plot_tiers(result.table(quiet=True), title=title)
+    earlier = ", whose rules may no longer hold" * bool(result.facts.get("too_new"))
+    scope = f", in version {result.version}{earlier}" if result.version else scope_of(games)
+    played = count(result.facts.get("games", len(games)), "game")
+    return plot_tiers(result.table(quiet=True), title=f"{game}: {which}\n{played}{scope}")
 
 
 def _save(ax: Any, name: str) -> None:
@@ -134,7 +135,12 @@ COMMANDS = [
     _command(
         "timing",
         "what is a move worth, between sides that stood equally well?",
-        [option("events", "FILE", EVENTS, action="append", required=True), *FITTING, ONLY],
+        [
+            option("events", "FILE", EVENTS, action="append", required=True),
+            *FITTING,
+            ONLY,
+            options.VERSION,
+        ],
     ),
     _command(
         "players",

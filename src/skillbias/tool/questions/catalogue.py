@@ -9,7 +9,7 @@ from skillbias.errors import InputError
 from skillbias.games import Games
 from skillbias.support.words import fold
 from skillbias.tool.fit.design import FORM
-from skillbias.tool.questions import cautions, players, seats, versions
+from skillbias.tool.questions import cautions, players, request, seats, versions
 from skillbias.tool.questions.allowances import COMFORT
 from skillbias.tool.questions.combos import combos
 from skillbias.tool.questions.groups import by_level
@@ -33,16 +33,15 @@ class Questions:
     def ask(self, command: str, in_full: bool = True, **options: Any) -> Result:
         """Unless it is `in_full`, slow columns that only `--details` shows may be left empty."""
         result = self._ask(command, in_full, _stated(options))
-        is_of_a_version = result.version and result.kind == Kind.VALUES
+        is_of_a_version = result.version and result.kind == Kind.VALUES and command == "values"
         return self.with_scores(result) if is_of_a_version else result
 
     def _ask(self, command: str, in_full: bool, options: dict[str, Any]) -> Result:
         if command == "players":
             result = players.answer(self.games, in_full=in_full, **options)
         else:
-            # A split, an event or a seat is valued in all the versions, unless one is named.
-            is_pooled = "by" in options or command in ("timing", "seats")
-            study = self.study(**({"version": versions.ALL} if is_pooled else {}) | options)
+            version = request.version_for(self.games, options.get("by"))
+            study = self.study(**{"version": version} | options)
             result = self._of_moves(command, study, in_full, options)
             notes = [*cautions.about_the_games(study.recorded, study.fixed_skill), *result.notes]
             result = replace(result, notes=tuple(dict.fromkeys(notes)))
@@ -62,8 +61,6 @@ class Questions:
 
     def study(self, **options: Any) -> Study:
         fitting = _stated({name: options.get(name) for name in FITTING})
-        if fitting.get("version") == versions.ALL and versions.of_rows(self.games) is None:
-            del fitting["version"]
         if str(fitting) not in self._studies:
             self._studies[str(fitting)] = Study(self.games, **fitting)
         return self._studies[str(fitting)]
@@ -100,6 +97,5 @@ def _seats(study: Study) -> Result:
     allowed = {*map(fold, games.rows), FORM} - {fold(columns[0])}
     study = study.with_controls([name for name in study.asked if fold(name) in allowed])
     study = study.without_terms(COMFORT).with_moves(*seats.as_moves(games, columns[0]))
-    return replace(
-        analyse(study, with_paper=False, with_preference=False), facts={"of": columns[0]}
-    )
+    result = analyse(study.in_its_version(), with_paper=False, with_preference=False)
+    return replace(result, facts={**result.facts, "of": columns[0]})

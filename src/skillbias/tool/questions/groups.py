@@ -52,21 +52,19 @@ def values_by(
     min_games: int = 10,
     against: str | None = None,
     outcome: str = "win",
-    version: str = versions.ALL,
+    version: str | None = None,
 ) -> pd.DataFrame:
     """Each move's value in each group of games or of choosers, with skills from all the games.
 
     Parameters
     ----------
-    games, controls, only, fixed_skill, min_games, against, outcome
-        As for `move_values`.
+    games, controls, only, fixed_skill, min_games, against, outcome, version
+        As for `move_values`. A split over time takes all the versions, unless one is named.
     by : str
         A column, such as "patch" or "seat", or a comparison, such as "date>=2024-12-16". Or else
         "players" (their number), "year", "month", "skill" (the weaker and the stronger half of the
         players) or "practice" (a player's first five games with a move, and the rest).
         "change" sets the latest version against the one before.
-    version : str
-        One version, in place of all.
 
     Returns
     -------
@@ -81,6 +79,7 @@ def values_by(
     >>> sb.values_by(club, "players", only="Nomads")["level"].tolist()
     [3, 4]
     """
+    version = version or request.version_for(games, by)
     study = Study(games, controls, fixed_skill, min_games, outcome, version)
     return by_level(study, by, only=only, against=against).table()
 
@@ -88,7 +87,7 @@ def values_by(
 def by_level(study: Study, by: str, *, only: Names = None, against: str | None = None) -> Result:
     games = study.games
     request.require_moves(games)
-    levels = request.levels_of(games, by)
+    levels = replace(request.levels_of(games, by), made_before=study.made_before)
     overall = not as_list(only) or verdicts.ALL in as_list(only)
     only = [name for name in as_list(only) if name != verdicts.ALL]
     moves, reference = request.moves_against(games, only, against)
@@ -170,7 +169,7 @@ def _allowing_for_newness(study: Study, levels: Levels) -> Study:
     for control in (name for name in study.controls if fold(name) in map(fold, games.rows)):
         terms = design.control_columns(games, [control])
         common = terms[:, (terms != 0).mean(axis=0) > RARE].toarray()
-        about_mean = common - np.average(common, axis=0, weights=new)
+        about_mean = common - ratio(new @ common, new.sum(), 0)
         study = study.with_terms("while new", sparse.csr_array(about_mean * new[:, None]), control)
     if study.drifts:  # every choice is new to a beginner, who improves faster than skill may drift
         learning = games.mean_by_side(design.straight_line(np.log1p(games.experience)))

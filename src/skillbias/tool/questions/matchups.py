@@ -15,7 +15,7 @@ from skillbias.tool.fit.columns import Columns
 from skillbias.tool.fit.estimates import Joint
 from skillbias.tool.fit.guesses import shrink_to_zero
 from skillbias.tool.fit.joint import MOST_JOINT, JointFit
-from skillbias.tool.questions import groups, request, versions
+from skillbias.tool.questions import groups, request
 from skillbias.tool.questions.request import Names
 from skillbias.tool.questions.study import Study
 from skillbias.tool.results.findings import OF_A_MATCHUP, findings
@@ -63,7 +63,7 @@ def matchup_values(
     >>> sb.matchup_values(club, "faction").shape
     (20, 14)
     """
-    version = version or (versions.ALL if by else None)
+    version = version or request.version_for(games, by)
     study = Study(games, controls, fixed_skill, min_games, outcome, version)
     return matchups(study, column, only=only, by=by).table()
 
@@ -77,9 +77,7 @@ def matchups(
         is_shared = own.duplicated(["group", "move"], keep=False)
         own = own.assign(move=own["move"].mask(is_shared, own["move"] + " in " + own["title"]))
     if study.log or "title" in own:
-        made = study.careers.made
-        made = made.multiply(study.version.holds[:, None]) if study.version else made
-        study = study.with_moves(own, sparse.csc_array(made))
+        study = study.with_moves(own, study.careers.made).in_its_version()
     games = study.games
     request.require_moves(games)
     free = [name for name in games.moves["group"].unique() if not study.allows_for(name)]

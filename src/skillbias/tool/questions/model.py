@@ -12,6 +12,7 @@ from scipy import sparse
 
 from skillbias.errors import find
 from skillbias.games import NO_RESULT, Games
+from skillbias.support.arrays import indicator
 from skillbias.support.words import as_list, count, fold
 from skillbias.tool.fit import careers, design, habits, outcomes
 from skillbias.tool.fit.beside import Beside
@@ -73,6 +74,7 @@ class Model:
         self._switching: dict[int, careers.Switching] = {}
         # More columns to allow for: the standard ones, and any that a question has made.
         self._terms: Terms = {} if self.is_plain else self._standard_terms()
+        self.made_before: sparse.csr_array | None = None  # players x moves, in earlier versions
         if self.version:
             self._keep_to(self.version.holds)
         if self.log and self.log.rating is not None:
@@ -84,6 +86,14 @@ class Model:
         other.games = replace(self.games, moves=moves, made=made)
         other._switching = {}
         other._origins = {}
+        return other
+
+    def in_its_version(self) -> Self:
+        """After `with_moves`: those moves too are valued only in the version, if there is one."""
+        other = copy(self)
+        if self.version:
+            other._fits, other._terms = {}, dict(self._terms)
+            other._keep_to(self.version.holds)
         return other
 
     def with_controls(self, controls: Sequence[str]) -> Self:
@@ -127,11 +137,10 @@ class Model:
         others = [name for name, control in self._terms if control == SKILL]
         others += ["blank results"] * (NO_RESULT in self.games.rows)
         line = allowances.in_words(self.recorded, skill, self.controls, others)
-        if self.version:
-            return f"{line} The players' skills are from all the versions."
-        return line + " Games of all the versions are used." * (
-            versions.of_rows(self.careers) is not None
-        )
+        if versions.of_rows(self.careers) is None:
+            return line
+        whole = "The players' skills are from" if self.version else "The games are of"
+        return f"{line} {whole} all the versions."
 
     @property
     def counted(self) -> int:
@@ -146,6 +155,9 @@ class Model:
         if self._without_scores:
             words = f"Set aside {count(self._without_scores, 'game')} with a score missing."
             doubts.append(Note("no_scores", words))
+        if self.version and self.games.layout and not self.games.layout.order:
+            words = "With no dates or ids, the versions go by their numbers, or else by their rows."
+            doubts.append(Note("latest", words, "For another, add --version NAME."))
         return doubts + [cautions.BY_HABITS] * self._by_habits
 
     def fits(self, without: Sequence[str] = (), over_pairs: bool = False) -> Fits:
@@ -187,6 +199,9 @@ class Model:
         groups = games.moves["group"].unique()
         self._origins = {g: (self.source_of(g), self.choosers(g) & holds) for g in groups}
         kept = np.flatnonzero(np.diff(made.indptr))
+        start = holds.argmax()
+        who = indicator(games.player[:start], games.n_players)
+        self.made_before = sparse.csr_array(who.T @ games.made[:start, kept])
         moves = games.moves.iloc[kept].reset_index(drop=True)
         self.games = replace(games, moves=moves, made=made[:, kept])
 

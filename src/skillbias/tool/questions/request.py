@@ -36,6 +36,7 @@ class Levels:
     of_chooser: bool = False  # whether it differs between the players of a game
     doubt: str = ""  # what to say of how the levels were found
     withheld: bool = False  # whether that doubt leaves them without numbers
+    made_before: sparse.csr_array | None = None  # players x moves: practice in earlier versions
 
     def made(self, moves: np.ndarray) -> sparse.csc_array:
         """Rows x columns: for each of these moves, one for each level and one for a blank."""
@@ -52,7 +53,8 @@ class Levels:
         row = made.indices
         move = np.repeat(np.arange(made.shape[1]), np.diff(made.indptr))
         if self.of_row is None:
-            level = positions(move * games.n_players + games.player[row]) >= NEW_FOR
+            before = 0 if self.made_before is None else self.made_before[games.player[row], move]
+            level = before + positions(move * games.n_players + games.player[row]) >= NEW_FOR
         else:
             level = self.of_row[row]
         shape = made.shape[0], made.shape[1] * width
@@ -101,6 +103,18 @@ def moves_against(games: Games, only: Names, against: str | None) -> tuple[np.nd
     if not moves.size:
         raise InputError(f"There is no other move of its column to set against {against!r}.")
     return moves, named[0]
+
+
+def version_for(games: Games, by: str | None) -> str | None:
+    """A split is made within the latest version, unless it is over time or needs the others."""
+    require_games(games)
+    if not by or (version := versions.of_rows(games)) is None:
+        return None
+    levels = levels_of(games, by)
+    if levels.of_row is None:
+        return None
+    in_latest = {*levels.of_row[version == version.cat.categories[-1]]} - {len(levels.names)}
+    return versions.ALL if len(in_latest) < 2 or fold(by) in ("year", "month") else None
 
 
 def levels_of(games: Games, by: str) -> Levels:

@@ -64,12 +64,13 @@ def timed_values(
     fixed_skill: bool = False,
     min_games: int = 10,
     date_order: str | None = None,
+    version: str | None = None,
 ) -> pd.DataFrame:
     """The value of making each move first, with both skill and the standing before it removed.
 
     Parameters
     ----------
-    games, controls, only, fixed_skill, min_games
+    games, controls, only, fixed_skill, min_games, version
         As for `move_values`. The games need no moves of their own.
     events : path or DataFrame
         With the columns game, side or player, time, event and perhaps amount. Every kind of event
@@ -91,7 +92,7 @@ def timed_values(
     >>> table["skill_removed"].item() > 0.1, table["verdict"].item()
     (True, 'unclear')
     """
-    study = Study(games, controls, fixed_skill, min_games, version=ALL)
+    study = Study(games, controls, fixed_skill, min_games, version=version)
     return timed_from(study, events, only, date_order).table()
 
 
@@ -120,8 +121,13 @@ def timed(study: Study, events: Events, *, only: Names = None) -> Result:
 
 
 def _games_with_events(study: Study, events: pd.DataFrame) -> tuple[Study, Timeline]:
-    """A game without events has no standing, and would rate its players on another footing."""
-    games = study.games
+    """A game without events has no standing, and would rate its players on another footing.
+    So would one of another version."""
+    games, version = study.games, study.version
+    if version:
+        events = events[version.holds[games.first_row[events["side"]]]]
+    if events.empty:
+        raise InputError("That version has no events. Name another, or all, with --version.")
     has_events = np.bincount(games.game_of_side[events["side"]], minlength=len(games)) > 0
     is_kept = has_events[games.game_of_side]
     opponents = games.size - 1
@@ -132,8 +138,9 @@ def _games_with_events(study: Study, events: pd.DataFrame) -> tuple[Study, Timel
             "with --where."
         )
     if not has_events.all():
-        kept = games.subset(has_events)
+        kept = study.recorded.subset(has_events)
         study = Study(kept, study.asked, study.fixed_skill, study.min_games, version=ALL)
+        study.version = version and version._replace(holds=np.ones(len(kept.game), bool))
         events = events.assign(side=np.cumsum(is_kept)[events["side"]] - 1)
     # The standing has its own curve for a gap in skill.
     return study.without_terms(LOPSIDED), Timeline(study.games, events)

@@ -142,7 +142,8 @@ def more_games(rows: pd.DataFrame) -> list[str]:
         rest = f"up to {about(counted['to_settle'].max())} for the other {len(counts) - 3:,}"
         counts[3:] = [rest]
     is_known = rows["group"].nunique() == 1 and rows["chance_best"].max() >= KNOWN
-    what = "The best is already known. To settle the rest" if is_known else "To settle what is open"
+    what = "To settle what helps, hurts or is about average"
+    what = "The best is already known. To settle the rest" if is_known else what
     return [f"{what} would probably take {listing(counts)}."]
 
 

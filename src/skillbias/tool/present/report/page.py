@@ -89,9 +89,10 @@ def write_report(
         "controls": as_list(controls),
         "fixed_skill": fixed_skill,
         "min_games": min_games,
+        "version": version,
     }
     timing = fitting | {"events": events, "date_order": date_order}
-    fitting |= {"outcome": outcome, "version": version}
+    fitting["outcome"] = outcome
     study = questions.study(**fitting)
     if people:
         people.require_none_in([*games.moves.to_numpy().ravel(), *titles.names_in(games)])
@@ -138,7 +139,7 @@ def write_report(
         scope=scope_of(games, people.are_in_column if people else lambda test: False),
         source="" if people else name,
         allowed_for="" if people and people.head_any(study.allowed_for) else study.allowed_for,
-        version=study.version and study.version.name,
+        version=study.version,
         drifts=study.drifts,
         mark=" (simulated)" * ("simulated" in fold(f"{name} {path.name} {heading}")),
     )

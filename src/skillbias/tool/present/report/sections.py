@@ -81,7 +81,7 @@ def about_moves(questions: Questions, fitting: Options) -> Iterator[Section]:
     if len(games.moves) > 1:
         yield from if_possible("combos", "Combos", "combos", only=common, remark=covers)
     splits = {"skill": "Weaker and stronger players", "practice": "Practice"}
-    for by, heading in ({} if study.version else splits).items():  # which would mix the versions
+    for by, heading in splits.items():
         only = common + [verdicts.ALL] * (by == "practice" and bool(common))
         found = if_possible(by, heading, "values", by=by, only=only, remark=f"{SPLIT} {covers}")
         yield from (section for section in found if section.answer.lines["p"].notna().any())
