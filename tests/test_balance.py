@@ -81,7 +81,8 @@ def test_labels_such_as_v2_are_versions_under_any_header_if_they_follow_one_anot
 @pytest.mark.parametrize("by", ["seat", "skill", "practice"])
 def test_a_split_is_made_within_the_latest_version(by):
     games = read(playtests(0, CUT * [[2], [2], [0]], games=900)[0], "faction")
-    latest, pooled = (sb.values_by(games, by, only="Horde", version=v) for v in (None, "all"))
+    latest = sb.values_by(games, by, only="Horde")
+    pooled = sb.values_by(games, by, only="Horde", version="all")
     assert "helps" in {*pooled["finding"]} and "helps" not in {*latest["finding"]}
     assert "of_version" not in sb.values_by(games, "version")
 
