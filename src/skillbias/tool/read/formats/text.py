@@ -51,7 +51,7 @@ def read_delimited(data: bytes, request: Request) -> Sheet:
     from clevercsv import Sniffer
 
     if b"\0" in data:
-        raise InputError("The file is not a table. Save it as CSV, .xlsx or Parquet.")
+        raise InputError("The file holds a NUL byte, as no table does. Save it as CSV or .xlsx.")
     lines = max(data.count(b"\n"), data.count(b"\r"))
     limits.check("rows", lines - tables.HEADER_WITHIN)
     blocks = (data[n : n + 2 * BLOCK] for n in range(0, len(data) - 2 * BLOCK, 2 * BLOCK))
