@@ -319,3 +319,12 @@ def test_games_that_were_not_played(word):
     goals = table[6:].assign(score1=table["score1"] % 3, score2=table["score2"] % 3)
     assert len(read(pd.concat([table[:6], goals]))) == len(table)  # goalless draws
     assert len(read(pd.concat([table[:6], goals, table[6:7], table[:6]]))) == len(table) + 1
+
+
+def test_a_log_of_evenings_that_names_only_the_opponents_deck():
+    rng = np.random.default_rng(0)
+    log = pd.DataFrame({"Date": pd.date_range("2024-01-01", periods=20).repeat(9)})
+    log[["My Deck", "Opponent Deck"]] = rng.choice(["Aggro", "Ramp", "Control"], (180, 2))
+    log["Result"] = rng.choice(["W", "L"], 180)
+    mine = read(log, moves="My Deck").to_frame().query("player == 'Me'")
+    assert len(mine) == 180 and mine["score"].sum() == (log["Result"] == "W").sum()

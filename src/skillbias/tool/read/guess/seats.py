@@ -16,7 +16,7 @@ from skillbias.tool.cells.names import TOTALS, folded
 from skillbias.tool.cells.numbers import alike_columns, quantities
 from skillbias.tool.cells.results import are_marks
 from skillbias.tool.cells.seats import is_seat_header
-from skillbias.tool.read.headers import SEATS, key, match, spelt, words
+from skillbias.tool.read.headers import SEATS, hints, key, match, spelt, words
 from skillbias.tool.read.layout import LOSERS, WINNERS, Layout
 from skillbias.tool.read.sheet import SAMPLE, Request
 
@@ -73,6 +73,8 @@ def _is_one_persons(table: pd.DataFrame, player: str | None, request: Request) -
     marks = match(next(iter([*request.won, *spelt("won", table)]), ""), table)
     if not marks or not are_marks(table[marks]) or (player and table[player].nunique() > 1):
         return False
+    if not player and any("opponent" in hints(header) for header in table):  # `Opponent Deck`
+        return True
     games = (folded(table[marks]).groupby(folded(table[h]).to_numpy()).nunique() for h in table)
     return not any(len(n) > max(len(table) / 11, 2) and (n > 1).mean() > 0.9 for n in games)
 
