@@ -246,8 +246,6 @@ def change(world):
     table = result.rows.dropna(subset="change")
     table = table.assign(low=np.nan, high=np.nan)
     truth = truth_of(world, "change", table, "move")
-    # The others' change is taken out, so one that is cut makes the rest seem to rise a little.
-    truth = truth - (truth.sum() - truth) / max(len(truth) - 1, 1)
     return claims(table, table["differs"] * np.sign(table["change"]), truth, unit=100)
 
 

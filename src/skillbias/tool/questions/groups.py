@@ -27,6 +27,7 @@ from skillbias.tool.results.notes import WITHHELD, Note, as_columns, has
 from skillbias.tool.results.result import Kind, Result
 
 BASELINE = 20  # a change is measured against this many choices of each level, the most played
+MANY = 4  # moves, from which a list of them is a pool too, between one version and the next
 FOR_NEWNESS = 0.8  # its share of the false discoveries that are allowed, by practice
 RARE = 0.02  # of the sides: a rarer category of a control gets no term for newness
 COLUMNS = ["group", "move", "level", "games", "naive", "value", "se", "low", "high"]
@@ -36,9 +37,9 @@ NOT_MADE = Note("missing", "nobody made it at this level")
 
 
 class Pool(NamedTuple):
-    """Choices that replace one another."""
+    """Choices whose changes are measured against one another."""
 
-    part: pd.DataFrame  # moves x levels: each one's part of the choices made
+    part: pd.DataFrame  # moves x levels: each one's part of those made, if they replace one another
     baseline: np.ndarray  # those that a change is measured against
 
 
@@ -96,13 +97,13 @@ def by_level(study: Study, by: str, *, only: Names = None, against: str | None =
     # A choice's value falls whenever stronger ones join its pool, and that is no change in it.
     is_relative = reference is None and levels.of_row is not None
     groups = games.moves["group"][moves].unique()
+    sizes = games.moves["group"].value_counts()
     pools = [
-        _pool(games, levels, name)
-        for name in groups
-        if is_relative and study.replace_one_another(name)
+        _pool(study, levels, name)
+        for name in (groups if is_relative else [])
+        if study.replace_one_another(name) or (by == versions.CHANGE and sizes[name] >= MANY)
     ]
     fitted = np.unique(np.concatenate([moves, *(pool.baseline for pool in pools)]))
-    sizes = games.moves["group"].value_counts()
     new = {n: _newness(study, levels, n) for n in groups if levels.of_row is None and sizes[n] > 1}
     # If people try something new after a loss, then so they do with each move while it is new.
     follow_results = any(own.after_results(np.arange(1)) for own, _ in new.values())
@@ -233,12 +234,12 @@ def _usage(study: Study, levels: Levels, moves: np.ndarray) -> pd.DataFrame:
     return table[table.index % width < width - 1]
 
 
-def _pool(games: Games, levels: Levels, name: str) -> Pool:
-    moves = np.flatnonzero(games.moves["group"] == name)
+def _pool(study: Study, levels: Levels, name: str) -> Pool:
+    moves = np.flatnonzero(study.games.moves["group"] == name)
     times = np.diff(levels.made(moves).indptr).reshape(len(moves), -1)[:, :-1]
     part = pd.DataFrame(ratio(times, times.sum(axis=0), 0), moves)
     is_common = (part.rank(method="min", ascending=False) <= BASELINE) & (part > 0)
-    return Pool(part, moves[is_common.any(axis=1)])
+    return Pool(part * study.replace_one_another(name), moves[is_common.any(axis=1)])
 
 
 def _each_alone(study: Study, levels: Levels, moves: np.ndarray) -> AtLevels:
@@ -325,20 +326,28 @@ def with_changes(
     # A level whose verdict is withheld keeps its change, but is left out of the test.
     tested = np.where(values["withheld"].to_numpy().reshape(value.shape), np.nan, value)
 
-    pool_of = {move: pool for pool in pools for move in pool.part.index}
-    changes = []
-    for move in moves:
-        compared = np.array([move])
-        part = np.zeros((1, levels))
-        if pool := pool_of.get(move):
-            compared = np.union1d(pool.baseline, move)
-            part = pool.part.loc[compared].to_numpy()
-        at = fitted.get_indexer(compared)
-        is_own = compared == move
+    def compared(move: int, pool: Pool | None) -> tuple[np.ndarray, np.ndarray, float]:
+        others = np.union1d(pool.baseline, move) if pool else np.array([move])
+        part = pool.part.loc[others].to_numpy() if pool else np.zeros((1, levels))
+        at, is_own = fitted.get_indexer(others), others == move
         change, se, p = since_the_first(value[at], errors[at], part, is_own)
         if np.isnan(tested[at][known[at]]).any():
             p = since_the_first(tested[at], errors[at], part, is_own)[2]
-        changes.append((change, se, p))
+        return change, se, p
+
+    def steady(pool: Pool) -> Pool:
+        """Without those that clearly changed, or one that was cut would make the rest rise."""
+        p = pd.Series([compared(move, pool)[2] for move in pool.baseline])
+        if p.count() < 3 or not verdicts.clear(p).any():
+            return pool
+        return steady(pool._replace(baseline=np.delete(pool.baseline, p.idxmin())))
+
+    # Moves of a list may or may not crowd each other out, so a change must hold either way.
+    ways: dict[int, list[Pool | None]] = {}
+    for pool in map(steady, pools):
+        ways |= dict.fromkeys(pool.part.index, [pool] if pool.part.any(axis=None) else [pool, None])
+    each = ([compared(move, way) for way in ways.get(move, [None])] for move in moves)
+    changes = [max(own, key=lambda found: np.nan_to_num(found[2])) for own in each]
     change, se, each_p = map(np.ravel, zip(*changes, strict=True))
     table = values.loc[moves].assign(change=change, change_se=se, p=each_p.repeat(levels))
     table["differs"] = verdicts.clear(table["p"].groupby(level=0).first())

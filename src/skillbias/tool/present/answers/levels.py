@@ -103,7 +103,7 @@ def changes(result: Result) -> list[str]:
     for row in rows[rows["differs"] | (len(rows) == 1)].head(MOST_CHANGES).itertuples():
         ends = row.change, row.change_low, row.change_high
         change, low, high = (points(end, scale=result.unit.scale) for end in ends)
-        by = f"{change} {unit} ({low} to {high}), beside the other choices"
+        by = f"{change} {unit} ({low} to {high})"
         said.append(
             f"{name(row.name)} clearly {'rose' if row.change > 0 else 'fell'} {since}: {by}."
             if row.differs
