@@ -132,7 +132,8 @@ class Strength:
             is_old = np.c_[version != version.cat.categories[-1]]
             in_order = np.concatenate([np.arange(0), *self.columns.values()])
             old = indicator(games.side).T @ games.made[:, in_order].multiply(is_old)
-            groups.append(Group(old, OF_MOVES[0]))
+            seated = self.as_members(games.side) @ self.past.seated.multiply(is_old)
+            groups += [Group(old, OF_MOVES[0]), Group(seated / self.team_size, OF_SEATS[0])]
         if (log := logs.find_log(games)) and log.rating is not None:
             groups.append(Group(games.mean_by_side(design.straight_line(log.rating)), 1))
         return groups

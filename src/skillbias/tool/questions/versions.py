@@ -60,11 +60,21 @@ def of_rows(games: Games) -> pd.Series | None:
         version = version.bfill() if is_reversed else version.ffill().bfill()
         version[:] = [*accumulate(version, _with_its_zero)]
     names = sorted(version.dropna().unique(), key=natural_order)
-    # Their numbers say more than the order of rows does, for the newest game may be listed first.
-    is_numbered = len({re.sub(r"[\d.]", "", fold(name)) for name in names}) == 1
-    if games.ordered and not (is_numbered and games.layout and not games.layout.order):
-        names.sort(key=version.index.to_series().groupby(version).median().get)
+    if games.ordered:
+        by_play = sorted(names, key=version.index.to_series().groupby(version).median().get)
+        names = by_play if _follows_play(games, by_play) else names
     return pd.Series(pd.Categorical(version, names, ordered=True)[games.game], name=column)
+
+
+def _follows_play(games: Games, by_play: list[str]) -> bool:
+    """Versions' numbers say more than ids and rows do: a newer game may be listed first."""
+    stems = {re.sub(r"\d.*", "0", fold(re.sub(PREFIX, "", name))) for name in by_play}
+    if len(stems) > 1 or games.layout is None:
+        return True
+    order = games.layout.order
+    is_dated = order != games.layout.game and order in games.rows
+    is_dated = is_dated and as_text(games.rows[order]).ne("").all()
+    return bool(is_dated or (order and by_play == sorted(by_play)))  # as 1.05 is before 1.1
 
 
 def _with_its_zero(before: str, name: str) -> str:
