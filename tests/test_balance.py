@@ -115,6 +115,42 @@ def test_an_event_is_valued_in_the_latest_version():
     assert (pooled["value"] - alone["value"]).abs().max() > 0.05
 
 
+@pytest.mark.parametrize("share", [0, 0.3])  # of players with each of two further moves
+def test_a_cut_to_one_faction_is_no_rise_in_the_others(share):
+    rows = playtests(0, CUT * [[2], [2], [1]] * [1, 0, 0, 0, 0], games=1_500)[0]
+    rng = np.random.default_rng(0)
+    extra = rng.choice(["|Axe", "|Bow", ""], len(rows), p=[share, share, 1 - 2 * share])
+    games = read(rows.assign(faction=rows["faction"] + extra), "faction")
+    table = sb.values_by(games, "change", outcome="margin").dropna(subset="change")
+    assert table["move"][table["differs"]].tolist() == ["Horde"]
+    assert table["change"][~table["differs"]].abs().max() < 2
+
+
+@pytest.mark.parametrize("labels", [["1.1", "1.1b", "1.2"], ["1.05", "1.1", "1.15"]])
+@pytest.mark.parametrize("has_dates", [True, False])
+def test_games_of_an_old_version_may_be_entered_last(study, labels, has_dates):
+    rows = study[0].assign(version=np.repeat(labels, 1_200))
+    if "1.1b" in labels:  # a plan that was filled in late
+        rows["game"] += 1_000 * (rows["version"] == "1.1b")
+    if has_dates:
+        day = pd.Timestamp(2020, 1, 1) + pd.to_timedelta(rows["game"], "D")
+        rows["date"] = day.where(rows["game"] < 1_000)
+    assert set(sb.move_values(read(rows, "faction"))["of_version"]) == {labels[-1]}
+
+
+def test_a_forecast_forgets_a_seats_edge_that_the_latest_version_removed(study):
+    rows = study[0].assign(score=lambda t: t["score"] + 9 * t.eval("seat == 1 and version < 3"))
+    sides = pd.DataFrame({"game": 1, "player": ["T1", "T2"], "seat": [1, 2]})
+    now, then = (sb.fit_model(read(t, "faction")).predict(sides) for t in (rows, rows[:2_400]))
+    assert abs(now["from_seat"][0]) < 0.06 and then["from_seat"][0] > 0.2
+
+
+def test_a_move_of_another_version_is_refused_with_the_version(study, capsys, tmp_path):
+    study[0].query("version < 3 or faction != 'Horde'").to_csv(tmp_path / "g.csv", index=False)
+    err = run(capsys, "values", tmp_path / "g.csv", "--moves", "faction", "--only", "Horde")[2]
+    assert "In version 3: There is no move 'Horde'" in err
+
+
 def test_a_faction_that_has_left_the_game_is_neither_picked_nor_planned(study):
     rows = (
         study[0]

@@ -2,7 +2,8 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from skillbias.support.words import fold, some
@@ -52,6 +53,16 @@ def warn(messages: Iterable[str], depth: int = 1) -> None:
     """Warn the caller of a public function, which is so many calls above this one."""
     for message in messages:
         warnings.warn(message, SkillBiasWarning, stacklevel=2 + depth)
+
+
+@contextmanager
+def naming(place: str | None) -> Iterator[None]:
+    """An `InputError` from within says where it is about: a file, or a version."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{place}: {error.args[0]}",) if place else error.args
+        raise
 
 
 def find(name: str, choices: Iterable[str], kind: str = "column", remedy: str = "") -> str:

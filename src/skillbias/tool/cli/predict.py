@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from skillbias.errors import InputError
-from skillbias.support.words import fold
+from skillbias.support.words import fold, some
 from skillbias.tool.cli import options, questions, reading
 from skillbias.tool.cli.options import SEVERAL, Arguments, Command, option
 from skillbias.tool.cli.output import show
@@ -30,7 +30,8 @@ def _predict(arguments: Arguments) -> None:
     table = fixtures.from_words(forecaster.model, arguments.next)
     if arguments.pick:
         if fold(arguments.pick) not in (names := [*map(fold, table["player"])]):
-            raise InputError("--pick takes one of the players after --next.")
+            players = some(table["player"])
+            raise InputError(f"--pick takes one of {players}. To give a seat, write Ada=1.")
         picks = forecaster.options(table, names.index(fold(arguments.pick)), new)
         return questions.present(picks, games, arguments)
     questions.present(forecaster.forecast(table, new), games, arguments)

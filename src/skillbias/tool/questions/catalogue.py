@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from skillbias.errors import InputError
+from skillbias.errors import InputError, naming
 from skillbias.games import Games
 from skillbias.support.words import fold
 from skillbias.tool.fit.design import FORM
@@ -42,7 +42,8 @@ class Questions:
         else:
             version = request.version_for(self.games, options.get("by"))
             study = self.study(**{"version": version} | options)
-            result = self._of_moves(command, study, in_full, options)
+            with naming(study.version and f"In version {study.version.name}"):
+                result = self._of_moves(command, study, in_full, options)
             notes = [*cautions.about_the_games(study.recorded, study.fixed_skill), *result.notes]
             result = replace(result, notes=tuple(dict.fromkeys(notes)))
         return replace(result, options=options)

@@ -193,7 +193,7 @@ def _require_possible(setting: Setting, more: int) -> None:
         ),
         "A player or a choice is named twice.": twice,
         "A plan needs two choices or more, to compare.": choices < 2,
-        "A game needs two players or more.": min(seats, people) < 2,
+        "A game needs two players or more. Name who is --present.": min(seats, people) < 2,
         f"There are {seats} seats, but only {people} people are present.": seats > people,
         f"There are {seats} seats, but only {count(choices, 'choice')} to go round.": (
             seats > choices * setting.copies

@@ -1,6 +1,5 @@
 """Open a source as one table, whatever its formats. The content decides, not a file's name."""
 
-import contextlib
 import glob
 import io
 import os
@@ -16,7 +15,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 import pyarrow as pa
 
-from skillbias.errors import InputError, Refusal, find
+from skillbias.errors import InputError, Refusal, find, naming
 from skillbias.support.words import count, fold, some
 from skillbias.tool import limits
 from skillbias.tool.read.formats import pgn, plays, tables, text, workbook
@@ -75,7 +74,7 @@ def _open_files(names: Sequence[str | PathLike[str]], request: Request) -> Sheet
     taken, aside = _with_games(found, request)
     sheets = {}
     for name in taken:
-        with _naming(name):
+        with naming(repr(name)):
             sheets[name] = found.pop(name).open()
     sheet = _stacked(sheets).noting(*notes).setting_aside(*aside)
     given = sheet.given + sum(each.rows for each in aside)
@@ -92,7 +91,7 @@ def _tables_in(files: list[Path], request: Request, notes: list[str]) -> dict[st
     logs: dict[str, dict[str, bytes]] = {PLAYS: {}, CHESS: {}}
     for name in list(contents):
         try:
-            with _naming(name):
+            with naming(repr(name)):
                 read = _read(name, contents.pop(name), request, logs, notes)
         except NoRows:
             if not has_several:
@@ -139,15 +138,6 @@ def _read(
 
 def _whole(sheet: Sheet) -> Table:
     return Table("", list(sheet.frame), sheet.given, lambda: sheet)
-
-
-@contextlib.contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        error.args = (f"{name!r}: {error.args[0]}",)
-        raise
 
 
 def _kind(path: Any) -> str:
@@ -218,7 +208,7 @@ def _with_games(found: dict[str, Table], request: Request) -> tuple[list[str], l
             continue
         moves = [move for move in request.moves if name in shown and match(move, table.header)]
         if apart := [move for move in moves if not any(key(move) in key(h) for h in columns)]:
-            raise InputError(f"{some(apart)} is in another table. Copy it beside the results.")
+            raise InputError(f"{some(apart)} is in {name!r}, but not in {main!r}. Copy it there.")
         is_twin = len(table.header) == len(found[main].header) and table.rows >= MANY
         if name in shown and (is_twin or _holds_games(table.header)):
             raise Refusal(
