@@ -12,7 +12,8 @@ from skillbias.skills import standardise, stronger_games
 from skillbias.tool.fit import mixing, skills
 from skillbias.tool.fit.estimates import Alone
 from skillbias.tool.questions import request, values
-from skillbias.tool.questions.groups import allowing_for, fit_levels, with_changes
+from skillbias.tool.questions.changes import with_changes
+from skillbias.tool.questions.groups import allowing_for, fit_levels
 from skillbias.tool.questions.study import Study
 from skillbias.tool.questions.versions import ALL
 from skillbias.tool.results.notes import as_columns
