@@ -66,7 +66,7 @@ def test_what_is_not_read_is_named(data, message, tmp_path):
 def test_choices_in_a_second_file(keys, tmp_path):
     CLEAN[["game", "player", "score"]].to_csv(tmp_path / "games.csv", index=False)
     CLEAN[[*keys, "leader"]].to_csv(tmp_path / "leaders.csv", index=False)
-    with pytest.raises(sb.InputError, match="'leader' is in another"):
+    with pytest.raises(sb.InputError, match="'leader' is in .*leaders.csv', but not in"):
         read(tmp_path, moves="leader")
 
 

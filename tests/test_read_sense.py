@@ -328,3 +328,18 @@ def test_a_log_of_evenings_that_names_only_the_opponents_deck():
     log["Result"] = rng.choice(["W", "L"], 180)
     mine = read(log, moves="My Deck").to_frame().query("player == 'Me'")
     assert len(mine) == 180 and mine["score"].sum() == (log["Result"] == "W").sum()
+
+
+def test_a_pairing_apps_byes_and_its_games_won_lost_and_drawn():
+    log = pd.DataFrame({"P1": [*"ABCA"], "P2": [*"BCA", "*** BYE ***"]})
+    games = read(log.assign(Result=["2-1-0", "0-2-1", "1-1-1", "2-0-0"]))
+    wins = pd.Series(games.wins).groupby(games.rows["player"].astype(str)).sum()
+    assert wins.to_dict() == {"A": 1.5, "B": 0, "C": 1.5}
+
+
+def test_games_under_other_headers_are_not_taken_for_rows_without_players():
+    log = pd.DataFrame({"White": [*"ABC"] * 20, "Black": [*"BCA"] * 20, "Outcome": "1-0"})
+    few = pd.DataFrame({"game": [1, 1, 2, 2], "player": [*"ABAB"], "score": [1, 2, 2, 1]})
+    both = pd.concat([log.set_axis(["x", "y", "z"], axis=1), few])
+    with pytest.raises(sb.InputError, match="loses 60 of 64 rows"):
+        read(both)

@@ -114,6 +114,7 @@ def outcomes(
     words = text.map(fold).astype(str)
     bare = words.str.replace("[ _]", "", regex=True).str.replace("–", "-")
     bare = bare.str.replace(GO_RESULT, r"\1", regex=True).str.replace(r"\.0+$", "", regex=True)
+    bare = bare.str.replace(r"^(\d-\d)-\d$", r"\1", regex=True)  # games won, lost and drawn
     known = bare[~words.isin(BLANK | DRAWS | {"*"})]
     winner = bare.str.replace(r"^(?:player|team|p)(?=.$)", "", regex=True).map(_sides(labels))
     # Beside a 2, a 0 is no loss. And a `winner` of 0 or 1 may count the seats from 0.

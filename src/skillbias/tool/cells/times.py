@@ -60,7 +60,8 @@ def as_iso(column: pd.Series, date_order: str | None) -> pd.Series:
 
 def _with_marks(column: pd.Series) -> pd.Series:
     """01022024 as 01/02/2024, which must not be sorted as a number. It may have lost its 0."""
-    if not as_text(column.dropna().head(200)).str.fullmatch(f"{DIGITS}|").all():
+    start = as_text(column.dropna().head(200))
+    if not (start.str.fullmatch(DIGITS).any() and start.str.fullmatch(f"{DIGITS}|{ISO}|").all()):
         return column
     text = as_text(column)
     is_year_first = text.str.fullmatch(r"(?:19|20)\d\d(?:0\d|1[012])\d\d|").all()

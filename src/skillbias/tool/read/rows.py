@@ -37,6 +37,9 @@ def identify(rows: Sheet, layout: Layout, merge: bool) -> Sheet:
     rows = rows.without_rows(totals, "of totals")
     nobody = rows.frame[PLAYER] == ""
     has_result = not layout.result or as_text(rows.frame[layout.result][nobody]).ne("").mean() > 0.5
+    if nobody.mean() > 0.1:  # rows as full as the others are games too, under other headers
+        filled = rows.frame.drop(columns=[GAME, PLAYER]).apply(as_text).ne("").sum(axis=1)
+        has_result |= filled[nobody].mean() > 0.7 * filled[~nobody].mean()
     rows = rows.without_rows(nobody, "with no player", is_misfit=has_result)
     if rows.frame.empty:
         raise InputError("No rows are left: none has a player. Check --player.")
