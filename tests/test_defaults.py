@@ -277,3 +277,15 @@ def test_a_move_that_suits_those_who_like_another_is_no_combo():
         "unclear",
         "synergy",
     ]
+
+
+@pytest.mark.parametrize("share", [0.4, 0.6])
+def test_who_went_first_may_name_one_of_two_seats_in_other_words(share):
+    rng = np.random.default_rng(0)
+    log = pd.DataFrame({"Your name": rng.choice([*"AB"], 200), "Opponent's name": "C"})
+    log["Who went first?"] = np.where(rng.random(200) < share, "Me", "Opponent")
+    log["Winner"] = log["Your name"].where(rng.random(200) < 0.5, "C")
+    games = read(log, None, player=["Your name", "Opponent's name"])
+    starts = seats.find(games).worked_out["is Who went first?"]
+    assert (starts.groupby(games.game).sum() == 1).all()
+    assert starts[games.rows["player"] == "C"].sum() == (log["Who went first?"] != "Me").sum()

@@ -124,7 +124,10 @@ def of_each_side(rows: pd.DataFrame, game: np.ndarray, name: str) -> tuple[str, 
     """A cell of the whole game names whoever started, or says which of the seats did."""
     cells = folded(rows[name])
     for column in rows.columns.intersection(["player", "team", "seat", "colour"]):
-        is_own = cells == folded(rows[column])
+        own = folded(rows[column])
+        is_own = cells == own
+        if own.nunique() == 2 and is_own.any():  # the other may be in other words: Me, for `your`
+            is_own |= ~cells.isin({*own, *BLANK}) & ~own.isin(cells)
         if column != name and is_own.groupby(game).any().mean() > 0.5:
             return f"is {name}", is_own
     seat = rows.filter(["seat", "colour"]).astype(str).sum(axis=1).astype(str)
