@@ -323,6 +323,45 @@ def test_a_plan_for_names_in_order_is_read_with_their_tidy_table(capsys, tmp_pat
     assert len(read([tidy, tmp_path / "plan.csv"], "faction")) == 86
 
 
+def dated(rows):
+    return rows.assign(date=pd.Timestamp(2024, 1, 1) + pd.to_timedelta(rows["game"] // 3, "D"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda rows: dated(rows).assign(game=1_000 - rows["game"])[::-1],
+        lambda rows: dated(rows).assign(game=rows["game"] % 3 + 1),
+        lambda rows: dated(rows[160:]).assign(date=lambda t: t["date"].dt.strftime("%d%m%Y")),
+    ],
+    ids=["newest first", "numbered anew each evening", "dates as digits"],
+)
+def test_a_filled_plan_comes_after_the_log(shape, capsys, tmp_path):
+    log, plan, _ = planned(capsys, tmp_path, shape(playtests(0)[0]), "--version", "4")
+    plan.assign(score=60 + plan.index % 7).to_csv(tmp_path / "plan.csv", index=False)
+    before, both = read(log, "faction"), read([log, tmp_path / "plan.csv"], "faction")
+    assert len(both) == len(before) + 6 and (both.rows["version"][-24:] == 4).all()
+    assert both.layout.order == "date"
+
+
+@pytest.mark.parametrize(
+    "shape", [as_duels, lambda rows: dated(rows).rename(columns={"player": "Name", "score": "VP"})]
+)
+def test_in_python_a_filled_plan_joins_the_games_of_a_log_of_any_shape(shape):
+    games = read(shape(playtests(0)[0]), "faction")
+    plan = sb.plan_games(games, "faction", more=6)
+    both = pd.concat([games.to_frame(), plan.assign(score=plan.index % 7)])
+    assert len(read(both, "faction")) == 86 and plan.isna().all().sum() == 1
+
+
+def test_one_persons_log_cannot_be_planned():
+    log = pd.DataFrame({"opponent": range(40), "won": [1, 0] * 20})
+    log[["deck", "opponent deck"]] = np.random.default_rng(0).choice([*"abc"], (40, 2))
+    with pytest.raises(sb.InputError, match="one person's log"):
+        sb.plan_games(read(log, "deck"), "deck", more=3)
+
+
 def test_a_choice_of_the_whole_game_cannot_be_planned():
     rows = playtests(0)[0]
     rows["faction"] = rows["faction"].where(rows["seat"] == 1)

@@ -24,7 +24,7 @@ def _plan(arguments: Arguments) -> None:
     warn(map(str, result.notes))
     if out:
         write_whole(out, plan_csv(result, games))
-        tell(f"Saved {out}. Fill in its results, and name it after your other files.")
+        tell(f"Saved {out}. Fill in its results and any dates, and name it after your other files.")
     show(f"{screen(answer_of(result))}\n", for_screen=True)
 
 

@@ -1,5 +1,7 @@
 """The tables that people save, to be read again: their games in tidy form, and a plan."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from skillbias import tables
@@ -19,7 +21,6 @@ OTHER_SHAPE = (
 
 def tidy_csv(games: Games) -> tuple[bytes, list[str]]:
     """A row for each player, under headers that need no flags, and the headers of the moves."""
-
     games = games.with_blanks or games
     frame, moves = games.to_frame(), []
     table = frame[["game", "player"]].assign(teammates=frame["team"] if games.has_teams else "")
@@ -46,22 +47,32 @@ def tidy_csv(games: Games) -> tuple[bytes, list[str]]:
 
 
 def plan_csv(result: Result, games: Games | None) -> bytes:
-
+    """In the shape of the log if that can hold it, or else of its tidy table."""
     table = result.rows
-    if games and _fits_the_log(games.layout, table["game"].value_counts().max()):
-        table = _as_in_the_log(table, games.layout)
-        *parts, last = str(games.layout.game).split(",")  # an id such as date,table
-        if parts and last in games.rows:
-            table = table.rename(columns={games.layout.game: last}).assign(**dict.fromkeys(parts))
+    header = games and _header_for_ids(games)
+    if games and header != "" and _fits_the_log(games.layout, table["game"].value_counts().max()):
+        table = _as_in_the_log(table, replace(games.layout, game=header))
+        parts = str(games.layout.game).split(",") if header != games.layout.game else []
+        table = table.assign(**{part: None for part in parts if part not in table})
     elif games:
         warn([OTHER_SHAPE])
         results = ["rank"] * (games.points != "score") + ["score"] * bool(games.points)
         table = table.dropna(axis=1, how="all").assign(**dict.fromkeys(results))
+        table = table.assign(**{"order of play": len(games)}) if games.ordered else table
     for test in games.layout.asked.get("where", []) if games else []:  # so that it keeps these too
         name, operator, value = conditions.split(test) or ("", "", "")
         if operator == "=" and not match(name, table):
             table = table.assign(**{name: value})
     return tables.to_csv(table).encode(EXCELS_UTF8)
+
+
+def _header_for_ids(games: Games) -> str | None:
+    """Of an id such as date,table, the part that is a number, or '' if none is."""
+    own = {name.removesuffix(" column"): cells for name, cells in games.rows.iloc[:, 3:].items()}
+    parts = [match(part, own) for part in str(games.layout.game).split(",")]
+    if len(parts) == 1 or not all(parts):
+        return games.layout.game
+    return next((str(part) for part in parts[::-1] if own[part].dtype.kind in "iuf"), "")
 
 
 def _fits_the_log(layout: Layout, seats: int) -> bool:

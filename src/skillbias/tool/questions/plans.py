@@ -13,7 +13,7 @@ from skillbias.support.words import as_list, count, fold, natural_order
 from skillbias.tool.cells.names import as_text
 from skillbias.tool.fit import design, planning
 from skillbias.tool.fit.intervals import Z95
-from skillbias.tool.questions import allowances, players, precision, titles, versions
+from skillbias.tool.questions import allowances, logs, players, precision, titles, versions
 from skillbias.tool.questions.request import Names
 from skillbias.tool.questions.study import Study
 from skillbias.tool.questions.values import analyse
@@ -64,15 +64,20 @@ def plan_games(
     -------
     DataFrame
         Rows of `game`, `seat`, `player` and the choice, with an empty column for the result.
-        `summary` says how narrow the ranges will then be.
+        `summary` says how narrow the ranges will then be. Once it is filled in, add it to your own
+        table if that has the columns `game` and `player`, or else to `games.to_frame()`.
 
     Examples
     --------
     >>> plan = sb.plan_games(club, "faction", more=3, present=["Ada", "Ben", "Cleo"], seats=3)
     >>> plan.columns.tolist(), len(plan)
-    (['game', 'seat', 'player', 'faction', 'score'], 9)
+    (['game', 'seat', 'player', 'faction', 'date', 'score'], 9)
     """
-    return plan(games, moves, more, present, seats, choices, version).table()
+    table = plan(games, moves, more, present, seats, choices, version).table()
+    layout = games and games.layout
+    if layout and (layout.game, layout.player, len(layout.seats)) != ("game", "player", 1):
+        return table.dropna(axis=1, how="all").assign(score=np.nan)  # as `to_frame` has it
+    return table
 
 
 def plan(
@@ -88,7 +93,8 @@ def plan(
     moves = find(moves, study.games.moves["group"], "move column") if study else moves
     setting = _setting(study, moves, as_list(present), seats, as_list(choices))
     _require_possible(setting, more)
-    rules, is_new = _version_of(games, version)
+    stamp, is_new = _version_of(games, version)
+    facts: dict[str, Any] = {"version": "".join(stamp.values())}
     xx, skill = _so_far(study, moves, setting, more)
     if is_new:  # the old games still rate the players, but say nothing of the choices
         xx[-len(setting.choices) :] = xx[:, -len(setting.choices) :] = 0
@@ -100,10 +106,14 @@ def plan(
     rows["player"] = np.take(setting.present, seating.player.ravel())
     rows[moves] = np.take(setting.choices, seating.choice.ravel())
     layout = games and games.layout
+    if games and layout and layout.order != layout.game and layout.order in games.rows:
+        # The log's last date puts the plan after it, whichever way round its rows run.
+        dates = as_text(games.rows[layout.order])
+        stamp[layout.order] = dates[dates != ""].iloc[-1]
     results = [layout.result, layout.points] if layout else ["score"]
     if layout and layout.result in (None, layout.player):  # the log has only names, in order
         results = ["rank"]
-    table = pd.DataFrame(rows | rules | dict.fromkeys(filter(None, results), np.nan))
+    table = pd.DataFrame(rows | stamp | dict.fromkeys(filter(None, results), np.nan))
 
     now = pd.Series(np.nan, setting.choices)
     if study and not is_new:
@@ -111,9 +121,8 @@ def plan(
         own = values[values["group"] == moves].set_index("move")
         now = ((own["high"] - own["low"]) / 2).reindex(setting.choices)
     known, then = (planning.information(each, len(now))[0] for each in (xx, after))
-    facts = {"column": moves, "seat": setting.seat_column, "now": now.dropna().to_dict()}
+    facts |= {"column": moves, "seat": setting.seat_column, "now": now.dropna().to_dict()}
     facts["then"] = _promised(now, known, then).clip(upper=0.5).to_dict()
-    facts["version"] = "".join(rules.values())
     named = {*setting.present, *setting.choices}
     new = games and sorted(named - {*map(str, players.names(games)), *games.moves["move"]})
     notes = [Note("newcomers", f"New to these games: {', '.join(new or [])}.")] * bool(new)
@@ -149,6 +158,8 @@ def _study_of(games: Games, moves: str) -> Study:
     titles.require_one(games, "A plan")
     if games.mostly_teams:
         raise InputError("A plan is for games in which everyone plays alone.")
+    if logs.find_log(games):
+        raise InputError("A plan is for people who play together, and this is one person's log.")
     own = allowances.choices(games).get(find(moves, games.moves["group"], "move column"))
     if own is None or np.bincount(games.game, games.made_in(own).sum(axis=1)).max() < 2:
         raise InputError(f"A plan needs one choice for each player, and {moves!r} is not that.")
