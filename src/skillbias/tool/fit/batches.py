@@ -20,7 +20,7 @@ Other = TypeVar("Other")
 CORES = joblib.cpu_count()
 IN_FLIGHT = 36_000_000  # array elements in all the batches at work; each is copied a few times
 SMALL = 50_000  # with fewer in a job, threads spend their time waiting for Python's lock
-WORKER = "skillbias"  # how the names of our threads start
+SIDE_JOB = "side job"  # the name of its thread
 
 _libraries = cache(ThreadpoolController)  # finding them takes a moment
 
@@ -30,12 +30,12 @@ def in_parallel(
 ) -> list[Done]:
     """`work` on each job, in order. One job holds about `numbers` array elements at a time."""
     threads = int(np.clip(IN_FLIGHT // max(numbers, 1), 1, CORES))
-    if len(jobs) == 1 or current_thread().name.startswith(WORKER):  # the cores are taken
+    if len(jobs) == 1 or current_thread().name.startswith(SIDE_JOB):  # which has one core
         return [*map(work, jobs)]
     if threads == 1 or numbers < SMALL:
         return [work(job) for job in bar(jobs, label, len(jobs))]
     # The linear algebra's own threads would only fight ours for the cores.
-    with _libraries().limit(limits=1), ThreadPoolExecutor(threads, WORKER) as pool:
+    with _libraries().limit(limits=1), ThreadPoolExecutor(threads) as pool:
         # After Ctrl-C or an error, `map` cancels the jobs that have not started.
         return list(bar(pool.map(work, jobs), label, len(jobs)))
 
@@ -46,7 +46,7 @@ def side_by_side(
     """Two jobs at once, each on so many rows. The long one stays where Ctrl-C can stop it."""
     if CORES == 1 or rows < SMALL:
         return short(), long()
-    with _libraries().limit(limits=1), ThreadPoolExecutor(1, WORKER) as pool:
+    with _libraries().limit(limits=1), ThreadPoolExecutor(1, SIDE_JOB) as pool:
         started = pool.submit(short)
         result = long()
         return started.result(), result
