@@ -94,26 +94,13 @@ def plan(
     setting = _setting(study, moves, as_list(present), seats, as_list(choices))
     _require_possible(setting, more)
     stamp, is_new = _version_of(games, version)
-    facts: dict[str, Any] = {"version": "".join(stamp.values())}
     xx, skill = _so_far(study, moves, setting, more)
     if is_new:  # the old games still rate the players, but say nothing of the choices
         xx[-len(setting.choices) :] = xx[:, -len(setting.choices) :] = 0
     sizes = len(setting.seats), len(setting.choices), setting.copies
     seating, after = planning.best_games(xx, skill, *sizes)
 
-    game, seat = np.indices(seating.player.shape).reshape(2, -1)
-    rows = {"game": _first_id(games) + game, setting.seat_column: np.take(setting.seats, seat)}
-    rows["player"] = np.take(setting.present, seating.player.ravel())
-    rows[moves] = np.take(setting.choices, seating.choice.ravel())
-    layout = games and games.layout
-    if games and layout and layout.order != layout.game and layout.order in games.rows:
-        # The log's last date puts the plan after it, whichever way round its rows run.
-        dates = as_text(games.rows[layout.order])
-        stamp[layout.order] = dates[dates != ""].iloc[-1]
-    results = [layout.result, layout.points] if layout else ["score"]
-    if layout and layout.result in (None, layout.player):  # the log has only names, in order
-        results = ["rank"]
-    table = pd.DataFrame(rows | stamp | dict.fromkeys(filter(None, results), np.nan))
+    table = _as_rows(seating, setting, moves, games).assign(**stamp, **_other_columns(games))
 
     now = pd.Series(np.nan, setting.choices)
     if study and not is_new:
@@ -121,12 +108,35 @@ def plan(
         own = values[values["group"] == moves].set_index("move")
         now = ((own["high"] - own["low"]) / 2).reindex(setting.choices)
     known, then = (planning.information(each, len(now))[0] for each in (xx, after))
+    facts: dict[str, Any] = {"version": "".join(stamp.values())}
     facts |= {"column": moves, "seat": setting.seat_column, "now": now.dropna().to_dict()}
     facts["then"] = _promised(now, known, then).clip(upper=0.5).to_dict()
     named = {*setting.present, *setting.choices}
     new = games and sorted(named - {*map(str, players.names(games)), *games.moves["move"]})
     notes = [Note("newcomers", f"New to these games: {', '.join(new or [])}.")] * bool(new)
     return Result(Kind.PLAN, table, notes=tuple(notes), facts=facts)
+
+
+def _as_rows(
+    seating: planning.Seating, setting: Setting, moves: str, games: Games | None
+) -> pd.DataFrame:
+    game, seat = np.indices(seating.player.shape).reshape(2, -1)
+    rows = {"game": _first_id(games) + game, setting.seat_column: np.take(setting.seats, seat)}
+    rows["player"] = np.take(setting.present, seating.player.ravel())
+    return pd.DataFrame(rows | {moves: np.take(setting.choices, seating.choice.ravel())})
+
+
+def _other_columns(games: Games | None) -> dict[str, Any]:
+    """The empty results, and the log's last date, which puts the plan after the log."""
+    if games is None or (layout := games.layout) is None:
+        return {"score": np.nan}
+    has_only_names = layout.result in (None, layout.player)  # which stand in order of finish
+    results = ["rank"] if has_only_names else filter(None, [layout.result, layout.points])
+    empty = dict.fromkeys(results, np.nan)
+    if layout.order == layout.game or layout.order not in games.rows:
+        return empty
+    dates = as_text(games.rows[layout.order])
+    return {layout.order: dates[dates != ""].iloc[-1], **empty}
 
 
 def _version_of(games: Games | None, asked: str | None) -> tuple[dict[str, str], bool]:
