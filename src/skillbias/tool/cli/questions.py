@@ -99,7 +99,8 @@ def _tier_list(result: "Result", games: "Games", arguments: Arguments) -> Any:
     game = arguments.heading or game_of(games, arguments.file[0])
     which = f"Which {noun(result.rows['group'].iloc[0])} is best?"
     earlier = ", whose rules may no longer hold" * bool(result.facts.get("too_new"))
-    scope = f", in version {result.version}{earlier}" if result.version else scope_of(games)
+    scope = f" of version {result.version}{earlier},\nin a log of {count(len(games), 'game')}"
+    scope = scope * bool(result.version) + scope_of(games)
     played = count(result.facts.get("games", len(games)), "game")
     return plot_tiers(result.table(quiet=True), title=f"{game}: {which}\n{played}{scope}")
 
