@@ -85,8 +85,10 @@ def press(tab, name):
 
 
 def saved(tab, button):
+    button.wait_for()
+    settle(tab)
     with tab.expect_download() as download:
-        button.click()
+        button.press("Enter")  # a click may miss, for the page scrolls to a new report
     return download.value.path().read_bytes()
 
 
