@@ -161,6 +161,7 @@ def test_a_faction_that_has_left_the_game_is_neither_picked_nor_planned(study):
     picks = sb.fit_model(games).picks(rows["player"][0], rows["player"][1])
     assert {*picks["move"]} == left  # though the latest version's one game lacks one of them
     assert repr(sb.summary(picks)).startswith("Version 3 has few games")
+    assert "best pick" not in repr(sb.summary(picks))
     assert {*sb.plan_games(games, "faction", more=10)["faction"]} == left
 
 

@@ -71,6 +71,8 @@ def picks(result: Result, details: bool, is_sorted: bool) -> Answer:
     if best["games"] < NEW_FOR:
         played = f"only {count(best['games'], 'game')}" if best["games"] else "no games"
         said.append(f"They have {played} with it, and so little practice, which is not counted.")
+    if too_new := _if_too_new(result):  # advice is only for rules that hold
+        said = [*too_new, "No pick is advised until it has more."]
     cells = chances(lines, "") | {"gain": lines["gain"].map(points)}
     cells["games"] = lines["games"].map("{:,}".format)
     heading = heading_for(noun(result.facts.get("column", "")), "choice", [*cells])
@@ -78,7 +80,7 @@ def picks(result: Result, details: bool, is_sorted: bool) -> Answer:
     key += "gain is in points over the player's own recent choices, and the games are "
     key += "theirs with that choice."
     shown = pd.DataFrame({heading: lines["move"].map(printable)} | cells)
-    return Answer(result, _if_too_new(result) + said, lines, shown, key, in_order(lines))
+    return Answer(result, said, lines, shown, key, in_order(lines))
 
 
 def backtest(result: Result, details: bool, is_sorted: bool) -> Answer:
