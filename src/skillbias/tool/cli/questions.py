@@ -98,11 +98,12 @@ def _tier_list(result: "Result", games: "Games", arguments: Arguments) -> Any:
 
     game = arguments.heading or game_of(games, arguments.file[0])
     which = f"Which {noun(result.rows['group'].iloc[0])} is best?"
-    earlier = ", whose rules may no longer hold" * bool(result.facts.get("too_new"))
-    scope = f" of version {result.version}{earlier},\nin a log of {count(len(games), 'game')}"
-    scope = scope * bool(result.version) + scope_of(games)
-    played = count(result.facts.get("games", len(games)), "game")
-    return plot_tiers(result.table(quiet=True), title=f"{game}: {which}\n{played}{scope}")
+    played = count(len(games), "game") + scope_of(games)
+    if result.version:
+        earlier = ", whose rules may no longer hold" * bool(result.facts["too_new"])
+        own = count(result.facts["games"], "game")
+        played = f"{own} of version {result.version}{earlier},\nin a log of {played}"
+    return plot_tiers(result.table(quiet=True), title=f"{game}: {which}\n{played}")
 
 
 def _save(ax: Any, name: str) -> None:

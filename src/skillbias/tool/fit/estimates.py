@@ -199,9 +199,10 @@ class Interactions:
 
         def fit_pairs(pairs: pd.DataFrame, tastes: bool) -> pd.DataFrame:
             rows = len(fits.within.result)
-            tiles = self._tiles(pairs, isqrt(dense_width(3 * rows, 36)))
+            at_once = dense_width(3 * rows, 36)  # pairs, each held in about three copies
+            tiles = self._tiles(pairs, isqrt(at_once))
             work = partial(fit_tile, tastes=tastes)
-            fitted = in_parallel(work, tiles, 3 * dense_width(3 * rows, 36) * rows, "Combos")
+            fitted = in_parallel(work, tiles, 3 * at_once * rows, "Combos")
             return stacked(fitted).set_index("row").sort_index()
 
         table = fit_pairs(self.pairs.iloc[wanted], tastes=False)

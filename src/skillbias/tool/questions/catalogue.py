@@ -40,8 +40,8 @@ class Questions:
         if command == "players":
             result = players.answer(self.games, in_full=in_full, **options)
         else:
-            version = request.version_for(self.games, options.get("by"))
-            study = self.study(**{"version": version} | options)
+            version = request.version_for(self.games, options.get("by"), options.get("version"))
+            study = self.study(**options | {"version": version})
             with naming(study.version and f"In version {study.version.name}"):
                 result = self._of_moves(command, study, in_full, options)
             notes = [*cautions.about_the_games(study.recorded, study.fixed_skill), *result.notes]

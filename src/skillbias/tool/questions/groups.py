@@ -70,7 +70,7 @@ def values_by(
     >>> sb.values_by(club, "players", only="Nomads")["level"].tolist()
     [3, 4]
     """
-    version = version or request.version_for(games, by)
+    version = request.version_for(games, by, version)
     study = Study(games, controls, fixed_skill, min_games, outcome, version)
     return by_level(study, by, only=only, against=against).table()
 

@@ -63,7 +63,7 @@ def matchup_values(
     >>> sb.matchup_values(club, "faction").shape
     (20, 14)
     """
-    version = version or request.version_for(games, by)
+    version = request.version_for(games, by, version)
     study = Study(games, controls, fixed_skill, min_games, outcome, version)
     return matchups(study, column, only=only, by=by).table()
 

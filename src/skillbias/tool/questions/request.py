@@ -105,11 +105,11 @@ def moves_against(games: Games, only: Names, against: str | None) -> tuple[np.nd
     return moves, named[0]
 
 
-def version_for(games: Games, by: str | None) -> str | None:
+def version_for(games: Games, by: str | None, asked: str | None) -> str | None:
     """A split is made within the latest version, unless it is over time or needs the others."""
     require_games(games)
-    if not by or (version := versions.of_rows(games)) is None:
-        return None
+    if asked or not by or (version := versions.of_rows(games)) is None:
+        return asked or None
     levels = levels_of(games, by)
     if levels.of_row is None:
         return None

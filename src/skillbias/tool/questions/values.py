@@ -113,7 +113,8 @@ def analyse(
     moves, reference = request.moves_against(games, only, against)
     by_margin = study.outcome is not WIN
     # Eq. 18 is for plain wins, among many players who each play alone.
-    has_controls = len(study.asked) > study.is_plain or reference is not None
+    has_controls = len(study.asked) > study.is_plain
+    with_paper = with_paper and reference is None
     with_paper = with_paper and not (by_margin or has_controls or games.has_teams or study.log)
     win_chances = find(win_chances, ratings.SOURCES, "win_chances option")
 

@@ -10,7 +10,7 @@ from skillbias.errors import InputError, Refusal
 from skillbias.support.words import count, fold, some
 from skillbias.tool.cells import results
 from skillbias.tool.cells.errors import BadCells, bad_cell
-from skillbias.tool.cells.names import BLANK, as_text, distinct, folded
+from skillbias.tool.cells.names import BLANK, DASHES, as_text, distinct, folded
 from skillbias.tool.read.layout import GAME, PLAYER, SCORE, SIDE, Layout
 from skillbias.tool.read.sheet import SAMPLE, Sheet
 
@@ -50,7 +50,8 @@ def sparing(rows: Sheet, read: Callable[[Sheet], Sheet]) -> Sheet:
 
 def played(rows: Sheet, columns: list[str]) -> Sheet:
     """Without the byes, and the games that one of `columns` says were forfeited."""
-    is_bye = rows.frame[PLAYER].str.fullmatch(r"\W*bye\W*|[-–—]", case=False)
+    player = rows.frame[PLAYER]
+    is_bye = player.isin(DASHES) | player.str.fullmatch(r"\W*bye\W*", case=False)
     rows = without(rows, is_bye, "against a bye")
     for name in columns:
         if not pd.api.types.is_numeric_dtype(rows.frame[name]):
