@@ -48,6 +48,14 @@ def test_versions_go_by_the_order_of_play_and_need_be_written_only_once(study):
     np.testing.assert_allclose(table["value"], sb.move_values(read(study[0], "faction"))["value"])
 
 
+def test_the_halves_are_compared_in_the_latest_version(study):
+    games = read(study[0], "faction")
+    table = sb.compare_halves(games)
+    assert set(table["of_version"]) == {"3"}
+    np.testing.assert_allclose(table["all"], sb.move_values(games)["value"])
+    assert "of_version" not in sb.compare_halves(games, version="all")
+
+
 def test_a_log_may_list_its_newest_game_first(study):
     rows = study[0].assign(date=pd.Timestamp(2024, 1, 1) + pd.to_timedelta(study[0]["game"], "D"))
     rows = rows[::-1].copy()

@@ -112,12 +112,13 @@ def compare_halves(
     fixed_skill: bool = False,
     min_games: int = 10,
     outcome: str = "win",
+    version: str | None = None,
 ) -> pd.DataFrame:
     """Does a move's value depend on who plays? The paper's Figure 3, as a table.
 
     Parameters
     ----------
-    games, controls, fixed_skill, min_games, outcome
+    games, controls, fixed_skill, min_games, outcome, version
         As for `move_values`.
 
     Returns
@@ -132,7 +133,7 @@ def compare_halves(
     >>> sb.compare_halves(club)["differs"].any().item()
     False
     """
-    study = Study(games, controls, fixed_skill, min_games, outcome, ALL)
+    study = Study(games, controls, fixed_skill, min_games, outcome, version)
     games = study.games
     request.require_moves(games)
     is_weaker = ~stronger_games(games, skills.held_out_skill(games))[games.game]
