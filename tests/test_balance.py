@@ -48,6 +48,18 @@ def test_versions_go_by_the_order_of_play_and_need_be_written_only_once(study):
     np.testing.assert_allclose(table["value"], sb.move_values(read(study[0], "faction"))["value"])
 
 
+def test_versions_in_words_are_not_taken_in_alphabetical_order(study):
+    numbered = read(study[0], "faction", order="none")
+    assert set(sb.move_values(numbered)["of_version"]) == {"3"}
+    rows = study[0].replace({"version": {1: "oldest", 2: "old", 3: "new"}})
+    games = read(rows, "faction", order="none")
+    for ask in sb.move_values, sb.fit_model, lambda games: sb.plan_games(games, "faction", more=5):
+        with pytest.raises(sb.InputError, match="Nothing shows which of the versions"):
+            ask(games)
+    named = sb.move_values(games, version="new")
+    np.testing.assert_allclose(named["value"], sb.move_values(numbered)["value"])
+
+
 def test_the_halves_are_compared_in_the_latest_version(study):
     games = read(study[0], "faction")
     table = sb.compare_halves(games)

@@ -147,7 +147,7 @@ def _version_of(games: Games | None, asked: str | None) -> tuple[dict[str, str],
             raise InputError("First give the log a column named version, and fill it in.")
         return {"version": str(asked)} if asked else {}, False
     known = versions.of_rows(games)
-    latest = as_text(games.rows[column]).max() if known is None else known.cat.categories[-1]
+    latest = as_text(games.rows[column]).max() if known is None else versions.in_order(known)[-1]
     name = str(asked or latest)
     return {column: name} if name else {}, fold(name) != fold(latest)
 
@@ -174,7 +174,7 @@ def _study_of(games: Games, moves: str) -> Study:
     if own is None or np.bincount(games.game, games.made_in(own).sum(axis=1)).max() < 2:
         raise InputError(f"A plan needs one choice for each player, and {moves!r} is not that.")
     version = versions.of_rows(games)
-    return Study(games, version=None if version is None else version.cat.categories[-1])
+    return Study(games, version=None if version is None else versions.in_order(version)[-1])
 
 
 def _setting(

@@ -131,7 +131,7 @@ def levels_of(games: Games, by: str) -> Levels:
         return _halves(games)
     if name == versions.CHANGE and name not in columns:
         version = versions.required(games)
-        names = pd.Index(version.cat.categories[-2:])
+        names = pd.Index(versions.in_order(version)[-2:])
         return Levels(games, names, names.get_indexer(version.astype(object)) % 3)
 
     cells = recorded = _cells(games, name, columns)

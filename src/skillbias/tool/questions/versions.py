@@ -10,7 +10,7 @@ import pandas as pd
 from skillbias.errors import InputError, find
 from skillbias.games import Games, once_for_games
 from skillbias.support.arrays import indicator
-from skillbias.support.words import fold, natural_order
+from skillbias.support.words import fold, natural_order, some
 from skillbias.tool.cells.names import as_text
 from skillbias.tool.questions import titles
 
@@ -45,7 +45,7 @@ def column_of(games: Games) -> str | None:
 
 @once_for_games
 def of_rows(games: Games) -> pd.Series | None:
-    """Each row's version, as ordered categories, if there are several."""
+    """Each row's version, if there are several: categories, ordered if their order is known."""
     if (column := column_of(games)) is None or titles.of_rows(games) is not None:
         return None
     cells = as_text(games.rows[column]).replace("", None)
@@ -60,16 +60,27 @@ def of_rows(games: Games) -> pd.Series | None:
         version = version.bfill() if is_reversed else version.ffill().bfill()
         version[:] = [*accumulate(version, _with_its_zero)]
     names = sorted(version.dropna().unique(), key=natural_order)
+    is_numbered = len({re.sub(r"\d.*", "0", fold(re.sub(PREFIX, "", name))) for name in names}) == 1
     if games.ordered:
         by_play = sorted(names, key=version.index.to_series().groupby(version).median().get)
-        names = by_play if _follows_play(games, by_play) else names
-    return pd.Series(pd.Categorical(version, names, ordered=True)[games.game], name=column)
+        names = by_play if not is_numbered or _follows_play(games, by_play) else names
+    labels = pd.Categorical(version, names, ordered=games.ordered or is_numbered)
+    return pd.Series(labels[games.game], name=column)
+
+
+def in_order(version: pd.Series) -> list[str]:
+    """The names, with the latest last."""
+    if not version.cat.ordered:
+        raise InputError(
+            f"Nothing shows which of the versions {some(version.cat.categories)} is the latest. "
+            "Give the games dates, or number the versions. For values, --version NAME will do."
+        )
+    return list(version.cat.categories)
 
 
 def _follows_play(games: Games, by_play: list[str]) -> bool:
     """Versions' numbers say more than ids and rows do: a newer game may be listed first."""
-    stems = {re.sub(r"\d.*", "0", fold(re.sub(PREFIX, "", name))) for name in by_play}
-    if len(stems) > 1 or games.layout is None:
+    if games.layout is None:
         return True
     order = games.layout.order
     is_dated = order != games.layout.game and order in games.rows
@@ -109,10 +120,10 @@ def chosen(games: Games, asked: str | None, min_games: int = 10) -> Version | No
     if fold(asked) == ALL or (asked is None and of_rows(games) is None):
         return None
     version = required(games)
-    *_, before, latest = names = list(version.cat.categories)
     if asked is not None:
-        name = find(str(asked), names, "version")
+        name = find(str(asked), version.cat.categories, "version")
         return Version(name, (version == name).to_numpy())
+    *_, before, latest = names = in_order(version)
     candidates = [
         Version(latest, (version == latest).to_numpy()),
         Version(before, (version == before).to_numpy(), latest),
