@@ -189,8 +189,8 @@ class Games:
         The dates that put them in order are datetimes, in UTC if they were written with offsets.
         """
         frame = self.rows.drop(columns=[n for n in self.rows if n.endswith(UNRECORDED)])
-        order = self.layout and self.layout.order
-        if order in frame and order != self.layout.game and frame[order].dtype.kind not in "iuf":
+        order = self.layout and self.layout.dated_by
+        if order in frame and frame[order].dtype.kind not in "iuf":
             text = frame[order].astype(str)  # the reader put the year first, if it could
             dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
             if dates.count() == text.ne("").sum():

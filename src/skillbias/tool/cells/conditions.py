@@ -53,8 +53,7 @@ def holds(column: pd.Series, operator: str, value: str, date_order: str | None =
 
 def dates_of(games: Games) -> pd.Series:
     """For each row of the games, its date as written, or NaT."""
-    layout = games.layout
-    order = layout.order if layout and layout.order != layout.game else None
+    order = games.layout and games.layout.dated_by
     for name in [order, *(n for n in games.rows if fold(n) in ("date", "year"))]:
         # Ids and rounds are numbers too, so a small number is a date only under such a header.
         if name not in games.rows:

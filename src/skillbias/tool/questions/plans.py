@@ -133,10 +133,10 @@ def _other_columns(games: Games | None) -> dict[str, Any]:
     has_only_names = layout.result in (None, layout.player)  # which stand in order of finish
     results = ["rank"] if has_only_names else filter(None, [layout.result, layout.points])
     empty = dict.fromkeys(results, np.nan)
-    if layout.order == layout.game or layout.order not in games.rows:
+    if layout.dated_by not in games.rows:
         return empty
-    dates = as_text(games.rows[layout.order])
-    return {layout.order: dates[dates != ""].iloc[-1], **empty}
+    dates = as_text(games.rows[layout.dated_by])
+    return {layout.dated_by: dates[dates != ""].iloc[-1], **empty}
 
 
 def _version_of(games: Games | None, asked: str | None) -> tuple[dict[str, str], bool]:

@@ -80,12 +80,11 @@ def in_order(version: pd.Series) -> list[str]:
 
 def _follows_play(games: Games, by_play: list[str]) -> bool:
     """Versions' numbers say more than ids and rows do: a newer game may be listed first."""
-    if games.layout is None:
+    if (layout := games.layout) is None:
         return True
-    order = games.layout.order
-    is_dated = order != games.layout.game and order in games.rows
-    is_dated = is_dated and as_text(games.rows[order]).ne("").all()
-    return bool(is_dated or (order and by_play == sorted(by_play)))  # as 1.05 is before 1.1
+    if layout.dated_by in games.rows and as_text(games.rows[layout.dated_by]).ne("").all():
+        return True
+    return bool(layout.order) and by_play == sorted(by_play)  # as 1.05 is before 1.1
 
 
 def _with_its_zero(before: str, name: str) -> str:

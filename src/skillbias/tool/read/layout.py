@@ -55,6 +55,11 @@ class Layout:
     asked: Mapping[str, Any] = field(default_factory=dict, compare=False)  # the user's keywords
     tally: Tally = field(default=Tally(), compare=False)  # what became of the table's rows
 
+    @property
+    def dated_by(self) -> str | None:
+        """The column that gives the order of play, unless the games' ids do."""
+        return None if self.order == self.game else self.order
+
     def headers(self, name: str | None) -> list[str]:
         """The table's own columns behind a column of the rows."""
         return list(dict.fromkeys(filter(None, self.columns.get(name or "", [name]))))
